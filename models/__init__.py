@@ -1,0 +1,1 @@
+"""Trained cascades and their recipes."""

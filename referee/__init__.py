@@ -1,0 +1,1 @@
+"""Referees RoboCup robot soccer from one sideline camera."""

@@ -1,0 +1,1 @@
+"""Boosted cascades over channel features. Knows nothing of soccer."""

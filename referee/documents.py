@@ -1,0 +1,35 @@
+"""Reading the JSON and YAML files that users write or keep."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from referee.errors import RefereeError
+
+Document = TypeVar("Document", bound=BaseModel)
+
+MAX_BYTES = 1_000_000
+
+
+def read_document(path: Path, shape: type[Document], what: str, parse: Callable[[bytes], Any]) -> Document:
+    """Parse and check a small file; `what` names its kind in the error, as in "a camera file"."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise RefereeError(f"{path}: not {what}: it is larger than {MAX_BYTES // 10**6} MB")
+        return shape.model_validate(parse(path.read_bytes()))
+    except OSError as error:
+        raise RefereeError(f"{path}: {error.strerror}") from error
+    except ValidationError as error:
+        raise RefereeError(f"{path}: not {what}: {first_problem(error)}") from error
+    except (ValueError, RecursionError, yaml.YAMLError) as error:
+        raise RefereeError(f"{path}: not {what}: {error}") from error
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

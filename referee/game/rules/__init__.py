@@ -1,0 +1,1 @@
+"""The calls that follow from a scene."""

@@ -1,0 +1,1 @@
+"""The field, the camera, and the records that the parts hand to each other."""

@@ -1,0 +1,101 @@
+"""What perception hands to the rules, and the rules to everyone else. Metres and seconds throughout."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, get_args
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Point = tuple[float, float]
+Side = Literal["left", "right"]
+Colour = Literal["blue", "red", "yellow", "black", "white", "green", "orange", "purple", "brown", "gray"]
+CallKind = Literal["goal", "kick_in", "corner_kick", "goal_kick"]
+Status = Literal["called", "proposed", "accepted", "rejected", "lapsed"]
+
+COLOURS: tuple[Colour, ...] = get_args(Colour)  # in the GameController's order
+
+
+def opposite(side: Side) -> Side:
+    return "right" if side == "left" else "left"
+
+
+class Box(NamedTuple):
+    """A rectangle in the pixels of the source."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True)
+class Sides:
+    """The jersey colour of the team that defends each goal; None until it is known."""
+
+    left: Colour | None = None
+    right: Colour | None = None
+
+    def team(self, side: Side) -> Colour | None:
+        return self.left if side == "left" else self.right
+
+    def side_of(self, team: Colour | None) -> Side | None:
+        if team is None or team not in (self.left, self.right):
+            return None
+        return "left" if team == self.left else "right"
+
+
+@dataclass(frozen=True, slots=True)
+class Robot:
+    id: int
+    position: Point
+    velocity: Point
+    height: float
+    box: Box
+    team: Colour | None = None
+    fallen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ball:
+    """The ball as it was seen in this frame."""
+
+    position: Point
+    velocity: Point
+    spread: Point  # standard deviation of x and of y, the camera's own error included
+    radius: float
+    box: Box
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class HiddenBall:
+    """Where a ball that went out of sight may be."""
+
+    since: float
+    places: Array  # (n, 2), all equally likely
+    radius: float
+    hidden_by: int | None = None  # the robot that covers most of those places
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    time: float
+    frame: int
+    robots: tuple[Robot, ...] = ()
+    ball: Ball | None = None
+    hidden_ball: HiddenBall | None = None
+    sides: Sides = Sides()
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    time: float  # when it happened
+    decided: float  # when the referee knew
+    kind: CallKind
+    side: Side  # the end defended by the team that scores or gets the ball
+    team: Colour | None
+    position: Point  # where the ball crossed the line
+    status: Status
+    confidence: float
+    reason: str
+    words: str
+    player: int | None = None

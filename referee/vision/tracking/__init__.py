@@ -1,0 +1,1 @@
+"""Follows robots and the ball from frame to frame."""

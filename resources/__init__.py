@@ -1,0 +1,1 @@
+"""Fields, rule numbers, phrases and the demo clip."""

@@ -1,0 +1,1 @@
+"""The window. No rule and no image processing."""
