@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import av
 import numpy as np
+from av.video.reformatter import ColorRange, VideoReformatter
 
 from referee.geometry.records import Array
 
@@ -19,12 +20,20 @@ class Frame:
     v: Array
 
     @classmethod
-    def from_av(cls, picture: av.VideoFrame, index: int, time: float) -> "Frame":
-        planes = [
-            np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
-            for plane in picture.reformat(format="yuv420p").planes
-        ]
-        return cls(index, time, *planes)
+    def from_av(
+        cls, picture: av.VideoFrame, index: int, time: float, converter: VideoReformatter | None = None
+    ) -> "Frame":
+        """The picture upright, less an odd last row or column. A stream should reuse one `converter`."""
+        quarter_turns = round(picture.rotation / 90)
+        if picture.format.name != "yuv420p" or picture.color_range == ColorRange.JPEG:
+            converter = converter or VideoReformatter()
+            picture = converter.reformat(picture, format="yuv420p", dst_color_range=ColorRange.MPEG)
+        planes = _planes(picture)
+        if quarter_turns:
+            planes = [np.rot90(plane, quarter_turns).copy() for plane in planes]
+        rows, columns = planes[0].shape[0] // 2, planes[0].shape[1] // 2
+        y, u, v = planes
+        return cls(index, time, y[: 2 * rows, : 2 * columns], u[:rows, :columns], v[:rows, :columns])
 
     @classmethod
     def from_bgr(cls, image: Array, index: int = 0, time: float = 0.0) -> "Frame":
@@ -36,9 +45,16 @@ class Frame:
 
     def to_av(self) -> av.VideoFrame:
         picture = av.VideoFrame(*self.size, "yuv420p")
-        copy = Frame.from_av(picture, self.index, self.time)
-        copy.y[:], copy.u[:], copy.v[:] = self.y, self.u, self.v
+        for copy, plane in zip(_planes(picture), (self.y, self.u, self.v), strict=True):
+            copy[:] = plane
         return picture
 
     def bgr(self) -> Array:
         return self.to_av().to_ndarray(format="bgr24")
+
+
+def _planes(picture: av.VideoFrame) -> list[Array]:
+    return [
+        np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
+        for plane in picture.planes
+    ]
