@@ -1,91 +1,127 @@
 """The map between the field and the picture."""
 
 import json
+from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
+import pydantic
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
 from referee.documents import read_document
+from referee.errors import RefereeError
 from referee.geometry.field import Field
+from referee.geometry.projection import project, rotations, unproject
 from referee.geometry.records import Array
 
+Pixels = Annotated[int, pydantic.Field(ge=16, le=16384)]
+Metres = Annotated[float, pydantic.Field(ge=-200, le=200)]
+Radians = Annotated[float, pydantic.Field(ge=-2 * np.pi, le=2 * np.pi)]
+Offset = Annotated[float, pydantic.Field(ge=-1, le=1)]
 
-class Lens(BaseModel):
+SAME_SHAPE = 0.01  # encoders round a picture's sides, as in 854x480 or 1920x1088
+
+
+class Lens(pydantic.BaseModel):
     """Lengths are in half picture widths, so one lens serves every resolution."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = pydantic.ConfigDict(frozen=True, allow_inf_nan=False)
 
-    focal: PositiveFloat
-    bend: float = 0.0  # 1 is a pinhole, 0 an equidistant fisheye, -0.25 an equal-area one
-    aspect: PositiveFloat = 1.0  # vertical over horizontal focal length
-    centre: tuple[float, float] = (0.0, 0.0)  # the principal point's offset from the picture's middle
-    stretch: float = 0.0  # GoPro's SuperView: x becomes x + stretch * x**3
+    focal: float = pydantic.Field(ge=0.1, le=100)
+    # 1 is a pinhole, 0 an equidistant fisheye, -0.25 an equal-area one
+    bend: float = pydantic.Field(default=0.0, ge=-1, le=2)
+    aspect: float = pydantic.Field(default=1.0, ge=0.4, le=2.5)  # vertical over horizontal focal length
+    centre: tuple[Offset, Offset] = (0.0, 0.0)  # the principal point's offset from the picture's middle
+    # GoPro's SuperView: x becomes x + stretch * x**3
+    stretch: float = pydantic.Field(default=0.0, ge=-0.1, le=2)
 
 
-class Camera(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+class Camera(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True, allow_inf_nan=False)
 
     version: Literal[1] = 1
-    size: tuple[PositiveInt, PositiveInt]
+    size: tuple[Pixels, Pixels]
     lens: Lens
-    position: tuple[float, float, PositiveFloat]
-    pan: float  # radians; 0 looks along +y, positive turns towards +x
-    tilt: float  # positive looks down
-    roll: float = 0.0
+    position: tuple[Metres, Metres, Annotated[float, pydantic.Field(ge=0.1, le=200)]]
+    pan: Radians  # 0 looks along +y, positive turns towards +x
+    tilt: Radians  # positive looks down
+    roll: Radians = 0.0
     field: Field
-    error: float = 0.0  # metres on the ground by which the fitted lines typically miss the painted ones
+    # Metres on the ground by which the fitted lines typically miss the painted ones.
+    error: float = pydantic.Field(default=0.0, ge=0, le=10)
 
     @classmethod
     def load(cls, path: str | Path) -> "Camera":
-        return read_document(Path(path), cls, "a camera file", json.loads)
+        camera = read_document(Path(path), cls, "a camera file", json.loads)
+        if not camera.sees(np.vstack(camera.field.lines)).any():
+            raise RefereeError(f"{path}: not a camera file: the camera faces away from the field")
+        return camera
 
     def save(self, path: str | Path) -> None:
         Path(path).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
+    @classmethod
+    def from_parameters(
+        cls, parameters: Array, size: tuple[int, int], field: Field, error: float = 0.0
+    ) -> "Camera":
+        x, y, z, pan, tilt, roll, focal, bend, aspect, u, v, stretch = parameters.tolist()
+        lens = Lens(focal=focal, bend=bend, aspect=aspect, centre=(u, v), stretch=stretch)
+        return cls(
+            size=size, lens=lens, position=(x, y, z), pan=pan, tilt=tilt, roll=roll, field=field, error=error
+        )
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        """Pose and lens in the order of `referee.geometry.projection`."""
+        lens = self.lens
+        pose = (*self.position, self.pan, self.tilt, self.roll)
+        return (*pose, lens.focal, lens.bend, lens.aspect, *lens.centre, lens.stretch)
+
     @property
     def rotation(self) -> Array:
         """Rows: the picture's right, its down and the optical axis, in field coordinates."""
-        right = np.array([np.cos(self.pan), -np.sin(self.pan), 0])
-        level = np.cos(self.tilt)
-        ahead = np.array([np.sin(self.pan) * level, np.cos(self.pan) * level, -np.sin(self.tilt)])
-        down = np.cross(ahead, right)
-        cos, sin = np.cos(self.roll), np.sin(self.roll)
-        return np.array([cos * right + sin * down, cos * down - sin * right, ahead])
+        return _arrays(self.parameters, self.size)[1][0].copy()
+
+    def resized(self, size: tuple[int, int]) -> "Camera":
+        """The same camera for the same picture at another resolution."""
+        (width, height), (new_width, new_height) = self.size, size
+        if abs(new_width * height - new_height * width) >= SAME_SHAPE * new_height * width:
+            raise RefereeError(
+                f"the camera was calibrated on {width}x{height} pictures, "
+                f"which have another shape than {new_width}x{new_height}"
+            )
+        return self.model_copy(update={"size": (new_width, new_height)})
 
     def to_pixels(self, points: ArrayLike) -> Array:
         """Project (..., 3) points, or (..., 2) on the ground. NaN where the lens cannot see a direction."""
-        points = np.asarray(points, dtype=float)
-        if points.shape[-1] == 2:
-            points = np.concatenate([points, np.zeros_like(points[..., :1])], axis=-1)
-        x, y, z = np.moveaxis((points - self.position) @ self.rotation.T, -1, 0)
-        lens, off_axis = self.lens, np.hypot(x, y) + 1e-12
-        angle, k = np.arctan2(off_axis, z), np.sqrt(abs(lens.bend)) + 1e-9
-        radius = (np.tan if lens.bend > 0 else np.sin)(k * angle) / k
-        scale = np.where(k * angle < 1.5, lens.focal * radius / off_axis, np.nan)
-        u, v = x * scale + lens.centre[0], y * scale * lens.aspect + lens.centre[1]
-        width, height = self.size
-        return np.stack([u + lens.stretch * u**3, v], -1) * width / 2 + ((width - 1) / 2, (height - 1) / 2)
+        cameras, turns, middle = _arrays(self.parameters, self.size)
+        points = np.asarray(points)
+        spatial = np.zeros((*points.shape[:-1], 3))
+        spatial[..., : points.shape[-1]] = points
+        places = project(cameras, turns, spatial.reshape(-1, 3))
+        return places.reshape(*points.shape[:-1], 2) * (self.size[0] / 2) + middle
+
+    def sees(self, points: ArrayLike) -> Array:
+        """Whether each of (..., 3) points, or (..., 2) on the ground, falls inside the picture."""
+        pixels = self.to_pixels(points) + 0.5
+        return ((pixels >= 0) & (pixels < self.size)).all(axis=-1)
 
     def rays(self, pixels: ArrayLike) -> Array:
         """Unit directions in field coordinates through (..., 2) pixels."""
-        lens, (width, height) = self.lens, self.size
-        offsets = (np.asarray(pixels, dtype=float) - ((width - 1) / 2, (height - 1) / 2)) * 2 / width
-        stretched, v = np.moveaxis(offsets, -1, 0)
-        u = stretched
-        for _ in range(5 if lens.stretch else 0):
-            u = u - (u + lens.stretch * u**3 - stretched) / (1 + 3 * lens.stretch * u**2)
-        x, y = (u - lens.centre[0]) / lens.focal, (v - lens.centre[1]) / (lens.focal * lens.aspect)
-        radius, k = np.hypot(x, y) + 1e-12, np.sqrt(abs(lens.bend)) + 1e-9
-        angle = (np.arctan(k * radius) if lens.bend > 0 else np.arcsin(np.minimum(k * radius, 1))) / k
-        sine = np.sin(angle) / radius
-        return np.stack([x * sine, y * sine, np.cos(angle)], -1) @ self.rotation
+        cameras, turns, middle = _arrays(self.parameters, self.size)
+        places = np.subtract(pixels, middle, order="C") * (2 / self.size[0])
+        return (unproject(cameras, places.reshape(-1, 2)) @ turns[0]).reshape(*places.shape[:-1], 3)
 
     def to_field(self, pixels: ArrayLike, height: float = 0.0) -> Array:
         """Where the rays through (..., 2) pixels reach `height` above the ground. NaN if they never do."""
-        rays = self.rays(pixels)
-        with np.errstate(divide="ignore"):
-            distance = (height - self.position[2]) / rays[..., 2:]
-        return self.position[:2] + np.where(distance > 0, distance, np.nan) * rays[..., :2]
+        rays, rise = self.rays(pixels), height - self.position[2]
+        climb = rays[..., 2:]
+        return self.position[:2] + rise / np.where(climb * rise > 0, climb, np.nan) * rays[..., :2]
+
+
+@lru_cache(maxsize=16)
+def _arrays(parameters: tuple[float, ...], size: tuple[int, int]) -> tuple[Array, Array, Array]:
+    """Kept by value and outside the model, so that copies of a camera never hold a stale rotation."""
+    cameras = np.array([parameters], dtype=float)
+    return cameras, rotations(cameras), (np.array(size) - 1) / 2

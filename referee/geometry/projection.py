@@ -1,0 +1,122 @@
+"""The camera's arithmetic, compiled, for many cameras and points at once.
+
+A camera is a row of the twelve numbers named below. Places in the picture are measured from its middle in
+half picture widths.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from referee.geometry.records import Array
+
+X, Y, Z, PAN, TILT, ROLL, FOCAL, BEND, ASPECT, CENTRE_U, CENTRE_V, STRETCH = range(12)
+PARAMETERS = 12
+FOLD = 1.5  # just short of a right angle, where a tangent has no value and a sine turns back
+
+
+def rotations(cameras: Array) -> Array:
+    """For each camera, rows of the picture's right, its down and the optical axis, in field coordinates."""
+    angles = cameras[:, PAN : ROLL + 1].T
+    (cos_pan, cos_tilt, cos_roll), (sin_pan, sin_tilt, sin_roll) = np.cos(angles), np.sin(angles)
+    right = np.array([cos_pan, -sin_pan, np.zeros_like(cos_pan)])
+    down = np.array([-sin_pan * sin_tilt, -cos_pan * sin_tilt, -cos_tilt])
+    ahead = np.array([sin_pan * cos_tilt, cos_pan * cos_tilt, -sin_tilt])
+    rows = np.array([cos_roll * right + sin_roll * down, cos_roll * down - sin_roll * right, ahead])
+    return np.ascontiguousarray(rows.transpose(2, 0, 1))
+
+
+def project(cameras: Array, turns: Array, points: Array) -> Array:
+    """(cameras, points, 2) places of (n, 3) points, given the cameras' `rotations`. NaN where unseen."""
+    places = np.empty((len(cameras), len(points), 2))
+    _project(cameras, turns, points, places, np.empty((0, 0, 2, PARAMETERS)))
+    return places
+
+
+def project_with_slopes(cameras: Array, points: Array) -> tuple[Array, Array]:
+    """The places, and their (cameras, points, 2, 12) derivatives, which are undefined where unseen."""
+    places = np.empty((len(cameras), len(points), 2))
+    slopes = np.empty((*places.shape, PARAMETERS))
+    _project(cameras, rotations(cameras), points, places, slopes)
+    return places, slopes
+
+
+def unproject(cameras: Array, places: Array) -> Array:
+    """Unit (right, down, ahead) directions through (n, 2) places, for one camera or one camera a place."""
+    directions = np.empty((len(places), 3))
+    _unproject(cameras, places, directions)
+    return directions
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _project(cameras: Array, turns: Array, points: Array, places: Array, slopes: Array) -> None:
+    for c in range(len(cameras)):
+        camera, turn = cameras[c], turns[c]
+        focal, bend, aspect, stretch = camera[FOCAL], camera[BEND], camera[ASPECT], camera[STRETCH]
+        k = math.sqrt(abs(bend) + 1e-8)
+        cos_roll, sin_roll = math.cos(camera[ROLL]), math.sin(camera[ROLL])
+        for p in range(len(points)):
+            east, north, up = points[p, 0] - camera[X], points[p, 1] - camera[Y], points[p, 2] - camera[Z]
+            x = turn[0, 0] * east + turn[0, 1] * north + turn[0, 2] * up
+            y = turn[1, 0] * east + turn[1, 1] * north + turn[1, 2] * up
+            z = turn[2, 0] * east + turn[2, 1] * north + turn[2, 2] * up
+            off_axis = math.sqrt(x * x + y * y) + 1e-12
+            angle = math.atan2(off_axis, z)
+            if bend > 0:
+                radius = math.tan(k * angle) / k
+                growth = 1 + (k * radius) * (k * radius)
+            else:
+                radius = math.sin(k * angle) / k
+                growth = math.sqrt(abs(1 - (k * radius) * (k * radius)))
+            scale = focal * radius / off_axis
+            u = x * scale + camera[CENTRE_U]
+            widening = 1 + 3 * stretch * u * u
+            if not (k * angle < FOLD and widening > 0):
+                places[c, p, 0] = places[c, p, 1] = np.nan
+                continue
+            places[c, p, 0] = u + stretch * u * u * u
+            places[c, p, 1] = y * scale * aspect + camera[CENTRE_V]
+            if len(slopes) == 0:
+                continue
+            by_angle = focal * growth / (off_axis * off_axis + z * z)
+            outward = (by_angle * z - scale) / (off_axis * off_axis)
+            by_bend = focal * (angle * growth - radius) / (math.copysign(2 * k * k, bend) * off_axis)
+            for axis in range(2):
+                along, gain = (y, aspect) if axis else (x, widening)
+                by_x = gain * (along * x * outward + scale * (1 - axis))
+                by_y = gain * (along * y * outward + scale * axis)
+                by_z = -gain * along * by_angle
+                slope = slopes[c, p, axis]
+                for world in range(3):
+                    slope[world] = -(by_x * turn[0, world] + by_y * turn[1, world] + by_z * turn[2, world])
+                slope[PAN] = slope[X] * north - slope[Y] * east
+                slope[TILT] = cos_roll * (by_z * y - by_y * z) + sin_roll * (by_z * x - by_x * z)
+                slope[ROLL] = by_x * y - by_y * x
+                slope[FOCAL] = gain * along * scale / focal
+                slope[BEND] = gain * along * by_bend
+                slope[ASPECT] = y * scale * axis
+                slope[CENTRE_U] = widening * (1 - axis)
+                slope[CENTRE_V] = axis
+                slope[STRETCH] = u * u * u * (1 - axis)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _unproject(cameras: Array, places: Array, directions: Array) -> None:
+    for p in range(len(places)):
+        camera = cameras[p % len(cameras)]
+        stretch, u = camera[STRETCH], places[p, 0]
+        for _ in range(30):  # Newton's method
+            step = (u + stretch * u * u * u - places[p, 0]) / (1 + 3 * stretch * u * u)
+            u -= step
+            if not abs(step) > 1e-7:
+                break
+        x = (u - camera[CENTRE_U]) / camera[FOCAL]
+        y = (places[p, 1] - camera[CENTRE_V]) / (camera[FOCAL] * camera[ASPECT])
+        radius, k = math.sqrt(x * x + y * y) + 1e-12, math.sqrt(abs(camera[BEND]) + 1e-8)
+        if camera[BEND] > 0:
+            angle = math.atan(k * radius) / k
+        else:
+            angle = (math.pi / 2 if k * radius > 1 else math.asin(k * radius)) / k
+        sine = math.sin(angle) / radius
+        directions[p, 0], directions[p, 1], directions[p, 2] = x * sine, y * sine, math.cos(angle)
