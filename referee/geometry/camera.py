@@ -33,8 +33,7 @@ class Lens(pydantic.BaseModel):
     bend: float = pydantic.Field(default=0.0, ge=-1, le=2)
     aspect: float = pydantic.Field(default=1.0, ge=0.4, le=2.5)  # vertical over horizontal focal length
     centre: tuple[Offset, Offset] = (0.0, 0.0)  # the principal point's offset from the picture's middle
-    # GoPro's SuperView: x becomes x + stretch * x**3
-    stretch: float = pydantic.Field(default=0.0, ge=-0.1, le=2)
+    stretch: float = pydantic.Field(default=0.0, ge=0, le=2)  # widens the sides; GoPro's SuperView is 0.32
 
 
 class Camera(pydantic.BaseModel):
@@ -48,7 +47,7 @@ class Camera(pydantic.BaseModel):
     tilt: Radians  # positive looks down
     roll: Radians = 0.0
     field: Field
-    # Metres on the ground by which the fitted lines typically miss the painted ones.
+    # Metres by which a position on the field in view is likely to be off (root mean square).
     error: float = pydantic.Field(default=0.0, ge=0, le=10)
 
     @classmethod

@@ -1,7 +1,7 @@
 """The camera's arithmetic, compiled, for many cameras and points at once.
 
 A camera is a row of the twelve numbers named below. Places in the picture are measured from its middle in
-half picture widths.
+half picture widths. docs/calibration.md writes out the formulas.
 """
 
 import math
@@ -14,6 +14,9 @@ from referee.geometry.records import Array
 X, Y, Z, PAN, TILT, ROLL, FOCAL, BEND, ASPECT, CENTRE_U, CENTRE_V, STRETCH = range(12)
 PARAMETERS = 12
 FOLD = 1.5  # just short of a right angle, where a tangent has no value and a sine turns back
+# The shape of GoPro's SuperView warp, within a pixel at 720p of the one that the Gyroflow project measured:
+# the sides are also stretched upwards, and the top and bottom are squeezed, most in the corners.
+SIDE_STRETCH, SQUEEZE, CORNER_SQUEEZE = 0.35, 3.3, 22.0
 
 
 def rotations(cameras: Array) -> Array:
@@ -69,50 +72,65 @@ def _project(cameras: Array, turns: Array, points: Array, places: Array, slopes:
             else:
                 radius = math.sin(k * angle) / k
                 growth = math.sqrt(abs(1 - (k * radius) * (k * radius)))
-            scale = focal * radius / off_axis
-            u = x * scale + camera[CENTRE_U]
-            widening = 1 + 3 * stretch * u * u
-            if not (k * angle < FOLD and widening > 0):
+            if not k * angle < FOLD:
                 places[c, p, 0] = places[c, p, 1] = np.nan
                 continue
-            places[c, p, 0] = u + stretch * u * u * u
-            places[c, p, 1] = y * scale * aspect + camera[CENTRE_V]
+            scale = focal * radius / off_axis
+            u, v = x * scale, y * scale * aspect
+            spread = stretch * u * u
+            raised = v * (1 + SIDE_STRETCH * spread)
+            squeeze = math.sqrt(stretch * (SQUEEZE + CORNER_SQUEEZE * spread) + 1e-8)
+            squeezed = math.asinh(squeeze * raised) / squeeze
+            places[c, p, 0] = u * (1 + spread) + camera[CENTRE_U]
+            places[c, p, 1] = squeezed + camera[CENTRE_V]
             if len(slopes) == 0:
                 continue
+
+            # The slopes of u and v first, then the chain rule through the warp.
             by_angle = focal * growth / (off_axis * off_axis + z * z)
             outward = (by_angle * z - scale) / (off_axis * off_axis)
             by_bend = focal * (angle * growth - radius) / (math.copysign(2 * k * k, bend) * off_axis)
+            slope = slopes[c, p]
             for axis in range(2):
-                along, gain = (y, aspect) if axis else (x, widening)
+                along, gain = (y, aspect) if axis else (x, 1.0)
                 by_x = gain * (along * x * outward + scale * (1 - axis))
                 by_y = gain * (along * y * outward + scale * axis)
                 by_z = -gain * along * by_angle
-                slope = slopes[c, p, axis]
-                for world in range(3):
-                    slope[world] = -(by_x * turn[0, world] + by_y * turn[1, world] + by_z * turn[2, world])
-                slope[PAN] = slope[X] * north - slope[Y] * east
-                slope[TILT] = cos_roll * (by_z * y - by_y * z) + sin_roll * (by_z * x - by_x * z)
-                slope[ROLL] = by_x * y - by_y * x
-                slope[FOCAL] = gain * along * scale / focal
-                slope[BEND] = gain * along * by_bend
-                slope[ASPECT] = y * scale * axis
-                slope[CENTRE_U] = widening * (1 - axis)
-                slope[CENTRE_V] = axis
-                slope[STRETCH] = u * u * u * (1 - axis)
+                for i in range(3):
+                    slope[axis, i] = -(by_x * turn[0, i] + by_y * turn[1, i] + by_z * turn[2, i])
+                slope[axis, PAN] = slope[axis, X] * north - slope[axis, Y] * east
+                slope[axis, TILT] = cos_roll * (by_z * y - by_y * z) + sin_roll * (by_z * x - by_x * z)
+                slope[axis, ROLL] = by_x * y - by_y * x
+                slope[axis, FOCAL] = gain * along * scale / focal
+                slope[axis, BEND] = gain * along * by_bend
+                slope[axis, ASPECT] = y * scale * axis
+                slope[axis, CENTRE_U], slope[axis, CENTRE_V] = 1 - axis, axis
+            by_raised = 1 / math.sqrt(1 + squeeze * raised * squeeze * raised)
+            by_square = (raised * by_raised - squeezed) / (2 * squeeze * squeeze)
+            by_spread = by_raised * v * SIDE_STRETCH + by_square * stretch * CORNER_SQUEEZE
+            by_u, by_v = by_spread * 2 * stretch * u, by_raised * (1 + SIDE_STRETCH * spread)
+            for i in range(CENTRE_U):
+                slope[1, i] = by_u * slope[0, i] + by_v * slope[1, i]
+                slope[0, i] *= 1 + 3 * spread
+            slope[0, STRETCH] = u * u * u
+            slope[1, STRETCH] = by_spread * u * u + by_square * (SQUEEZE + CORNER_SQUEEZE * spread)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _unproject(cameras: Array, places: Array, directions: Array) -> None:
     for p in range(len(places)):
         camera = cameras[p % len(cameras)]
-        stretch, u = camera[STRETCH], places[p, 0]
+        stretch = camera[STRETCH]
+        u = stretched = places[p, 0] - camera[CENTRE_U]
         for _ in range(30):  # Newton's method
-            step = (u + stretch * u * u * u - places[p, 0]) / (1 + 3 * stretch * u * u)
+            step = (u + stretch * u * u * u - stretched) / (1 + 3 * stretch * u * u)
             u -= step
             if not abs(step) > 1e-7:
                 break
-        x = (u - camera[CENTRE_U]) / camera[FOCAL]
-        y = (places[p, 1] - camera[CENTRE_V]) / (camera[FOCAL] * camera[ASPECT])
+        spread = stretch * u * u
+        squeeze = math.sqrt(stretch * (SQUEEZE + CORNER_SQUEEZE * spread) + 1e-8)
+        v = math.sinh(squeeze * (places[p, 1] - camera[CENTRE_V])) / (squeeze * (1 + SIDE_STRETCH * spread))
+        x, y = u / camera[FOCAL], v / (camera[FOCAL] * camera[ASPECT])
         radius, k = math.sqrt(x * x + y * y) + 1e-12, math.sqrt(abs(camera[BEND]) + 1e-8)
         if camera[BEND] > 0:
             angle = math.atan(k * radius) / k
