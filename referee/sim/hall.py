@@ -43,7 +43,7 @@ class Hall:
         self.camera, self._bodies = camera, bodies
         turf = random_turf(rng) if turf is None else turf
         self._lamps = _random_lamps(turf, rng)
-        self._shadow_depth = rng.uniform(0.1, 0.5)
+        self._shadow_depth = rng.uniform(0.08, 0.55)
         self._backdrop = draw_backdrop(camera, turf, rng)
         sprites = [rasterise(camera, *prop, self._lamps) for prop in goals(camera, rng)]
         dimmer = np.array([*[rng.uniform(0.6, 1)] * 3, 1], np.float32)  # the lamps are aimed at the field
@@ -128,5 +128,6 @@ def _random_lamps(turf: Array, rng: Generator) -> Lamps:
         [np.sin(slants) * np.cos(bearings), np.sin(slants) * np.sin(bearings), np.cos(slants)]
     )
     sky = np.full(3, rng.uniform(0.95, 1.2) - 0.6 * direct)
-    bounce = rng.uniform(0.25, 0.5) + rng.uniform(0.1, 0.3) * turf
-    return Lamps(sky, bounce, beams * direct / count, rng.uniform(0.2, 0.55))
+    bounce = rng.uniform(0.2, 0.45) + rng.uniform(0.15, 0.45) * turf
+    level = rng.uniform(0.72, 1.1)  # on bright turf a white robot is hardly lighter than the ground
+    return Lamps(level * sky, level * bounce, level * beams * direct / count, rng.uniform(0.2, 0.55))

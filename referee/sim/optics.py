@@ -13,7 +13,7 @@ from referee.geometry.records import Array
 class Optics:
     """The defaults are a good action camera. Blurs are in pixels and noise in gray levels."""
 
-    blur: float = 0.6
+    blur: float = 0.5
     sharpening: float = 0.4
     noise: float = 1.5
     gains: tuple[float, float, float] = (1.0, 1.0, 1.0)  # exposure and colour cast, as blue, green, red
@@ -41,14 +41,14 @@ class Optics:
 
 
 def random_optics(rng: Generator) -> Optics:
-    exposure, warmth, tint = np.exp(rng.normal(0, 0.17)), rng.normal(0, 0.05), rng.normal(0, 0.025)
+    exposure, warmth, tint = np.exp(rng.normal(0, 0.14)), rng.normal(0, 0.05), rng.normal(0, 0.025)
     return Optics(
-        blur=rng.uniform(0.35, 0.85) if rng.random() < 0.8 else rng.uniform(0.85, 1.4),
-        sharpening=rng.uniform(0, 1.3),
+        blur=rng.uniform(0.2, 0.6) if rng.random() < 0.8 else rng.uniform(0.6, 1.2),
+        sharpening=rng.uniform(0, 0.9),
         noise=rng.uniform(0.3, 4),
         gains=(exposure * (1 - warmth), exposure * (1 + tint), exposure * (1 + warmth)),
         gamma=rng.uniform(0.85, 1.3),
         black=rng.uniform(0, 0.07),
         saturation=rng.uniform(0.7, 1.15),
-        quality=int(rng.integers(45, 93)),
+        quality=int(rng.integers(55, 96)),
     )
