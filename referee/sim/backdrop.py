@@ -19,7 +19,7 @@ UNLIT = Lamps(np.ones(3), np.ones(3), np.empty((0, 3)), 0.0)
 
 
 def random_turf(rng: Generator) -> Array:
-    return random_colour(rng, (78, 155), (0.35, 0.8), (0.32, 0.72))
+    return random_colour(rng, (78, 155), (0.35, 0.8), (0.34, 0.74))
 
 
 def draw_backdrop(camera: Camera, turf: Array, rng: Generator) -> Array:

@@ -18,7 +18,7 @@ def random_camera(field: Field, rng: Generator, size: tuple[int, int] = (1280, 7
     """On a pole, in the stands or on a tripod. Narrow lenses leave part of the field out."""
     mount = rng.random()
     if mount < 0.75:
-        height, setback = rng.uniform(1.6, 3.5), rng.uniform(0.4, 1.8)
+        height, setback = rng.uniform(1.6, 3.5), 0.4 + 1.4 * rng.random() ** 2
     elif mount < 0.88:
         height, setback = rng.uniform(3.5, 6), rng.uniform(1.5, 5)
     else:
@@ -43,7 +43,7 @@ def random_camera(field: Field, rng: Generator, size: tuple[int, int] = (1280, 7
 def _random_lens(rng: Generator) -> Lens:
     kind, (u, v) = rng.random(), rng.normal(0, 0.012, 2)
     if kind < 0.5:
-        return Lens(focal=rng.uniform(0.7, 1.0), bend=rng.uniform(-0.2, 0.25), centre=(u, v))
+        return Lens(focal=rng.uniform(0.75, 1.05), bend=rng.uniform(-0.2, 0.25), centre=(u, v))
     if kind < 0.75:  # SuperView
         focal, stretch = rng.uniform(0.68, 0.8), rng.uniform(0.25, 0.55)
         return Lens(focal=focal, aspect=rng.uniform(0.92, 1.05), centre=(u, v), stretch=stretch)

@@ -168,17 +168,17 @@ def _palette(colours: dict[Part, Array]) -> Array:
 
 def _nao_colours(rng: Generator) -> dict[Part, Array]:
     age = rng.random()
-    if age < 0.5:  # the V6's dark gray
-        trim = random_gray(rng, 0.22, 0.45)
-    elif age < 0.75:
-        trim = random_gray(rng, 0.5, 0.8)
+    if age < 0.48:  # the V6's dark gray
+        trim = random_gray(rng, 0.27, 0.5)
+    elif age < 0.88:
+        trim = random_gray(rng, 0.55, 0.9)
     else:
         trim = random_shade(rng.choice(["blue", "red", "orange"]), rng)
-    lit = random_colour(rng, (215, 240), (0.4, 0.8), (0.8, 1.4))
+    lit = random_colour(rng, (215, 240), (0.35, 0.7), (1.0, 2.0))
     return {
-        Part.SHELL: random_gray(rng, 0.85, 1.0),
+        Part.SHELL: random_colour(rng, (20, 60), (0, 0.1), (0.85, 1.0)),
         Part.TRIM: trim,
-        Part.JOINT: random_gray(rng, 0.3, 0.6),
+        Part.JOINT: random_gray(rng, 0.35, 0.65),
         Part.EAR: lit if rng.random() < 0.5 else random_gray(rng, 0.35, 0.75),
         Part.EYE: random_colour(rng, (0, 360), (0, 0.9), (0.5, 1.4)),
     }
