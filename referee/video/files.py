@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
@@ -21,7 +22,7 @@ class VideoFile:
     """A video or a still picture. Reading skips what is damaged and leaves a word on it in `problem`."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
+        self.path, self.name = Path(path), str(path)
         self.problem: str | None = None
         with open_file(self.path) as container:
             stream = video_stream(container, self.path)
@@ -125,7 +126,7 @@ def _decode(stream: av.VideoStream, packet: av.Packet | None) -> list[av.VideoFr
     """None for data that the decoder refuses. No packet drains the decoder."""
     if packet is None:
         packet = av.Packet()
-        packet.time_base = stream.time_base
+        packet.time_base = stream.time_base or Fraction(1, av.time_base)
     try:
         return stream.decode(packet)
     except av.FFmpegError:

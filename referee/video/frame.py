@@ -1,6 +1,7 @@
 """One picture of a video, kept in the decoder's own YUV planes."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import av
 import numpy as np
@@ -52,9 +53,16 @@ class Frame:
     def bgr(self) -> Array:
         return self.to_av().to_ndarray(format="bgr24")
 
+    def rgb(self, size: tuple[int, int], converter: VideoReformatter) -> Array:
+        """Scaled for a screen. Setting a converter up costs more than using it, so keep one."""
+        picture = converter.reformat(self.to_av(), *size, "rgb24", interpolation="BICUBIC")
+        return np.ascontiguousarray(picture.to_ndarray())
+
 
 def _planes(picture: av.VideoFrame) -> list[Array]:
     return [
-        np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
+        np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)[
+            : plane.height, : plane.width
+        ]
         for plane in picture.planes
     ]

@@ -15,13 +15,13 @@ READ_AHEAD = 4
 
 
 class Recording:
-    """Consecutive parts on one clock. Every part is opened at once, so that a bad one fails before the work."""
+    """Consecutive parts on one clock. All are opened at once, so that a bad one fails before the work."""
 
     def __init__(self, paths: Sequence[str | Path]) -> None:
         if not paths:
             raise RefereeError("no video was given")
         self.parts = [VideoFile(path) for path in paths]
-        self.name = str(self.parts[0].path)
+        self.name = self.parts[0].name
         self.size = self.parts[0].size
         for part in self.parts:
             if part.is_still:
@@ -36,6 +36,10 @@ class Recording:
     @property
     def sources(self) -> list[str]:
         return [str(part.path.absolute()) for part in self.parts]
+
+    @property
+    def simulated(self) -> bool:
+        return any("simulated" in part.comment.lower() for part in self.parts)
 
     @property
     def duration(self) -> float:

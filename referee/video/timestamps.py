@@ -25,7 +25,7 @@ def continuous(pictures: Iterable[av.VideoFrame], period: float) -> Iterator[Sta
 
 
 def in_order(stamped: Iterable[Stamped], depth: int) -> Iterator[Stamped]:
-    """AVI stores no presentation times, so with B-frames the pictures come in order but their stamps do not."""
+    """AVI stores no presentation times, so with B-frames the pictures are in order but not their stamps."""
     pictures: deque[av.VideoFrame] = deque()
     times: list[float] = []
     for picture, time in stamped:
