@@ -1,1 +1,22 @@
 """Referees RoboCup robot soccer from one sideline camera."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from referee.errors import RefereeError
+
+if TYPE_CHECKING:
+    from referee.geometry.camera import Camera
+    from referee.match.folder import Match
+    from referee.pipeline.refereeing import analyze
+
+__all__ = ["Camera", "Match", "RefereeError", "analyze"]
+
+# Imported on first use: the command line's help and the speech process need none of them.
+_HOMES = {"Camera": "geometry.camera", "Match": "match.folder", "analyze": "pipeline.refereeing"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'referee' has no attribute {name!r}")
+    return getattr(import_module(f"referee.{_HOMES[name]}"), name)

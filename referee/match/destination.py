@@ -1,0 +1,69 @@
+"""Where a run may write. No run deletes or overwrites what was there before it."""
+
+from itertools import count
+from pathlib import Path
+
+from referee.errors import RefereeError
+from referee.game.log import GameLog
+from referee.geometry.camera import Camera
+from referee.match import layout
+from referee.match.folder import Match
+from referee.match.layout import Summary, writing
+
+
+def check_destination(out: Path, camera: Camera | None) -> None:
+    """Refuse a folder in which somebody else's file bears one of our names."""
+    with writing(out):
+        if out.exists() and not out.is_dir():
+            raise RefereeError(f"{out}: this is a file; name a folder for the match")
+        taken = [name for name in layout.FILES if (out / name).exists()]
+    try:
+        if layout.SUMMARY in taken:
+            layout.read_summary(out)
+            return
+        if layout.CAMERA in taken and Camera.load(out / layout.CAMERA) == camera:
+            taken.remove(layout.CAMERA)
+    except RefereeError:
+        pass  # unreadable, so not ours
+    if taken:
+        raise RefereeError(
+            f"{out}: not a match folder, and its {taken[-1]} would be overwritten; name another folder"
+        )
+
+
+def begin_match(out: Path, summary: Summary, camera: Camera) -> Match:
+    """An empty match in `out`, or in a subfolder while `out` holds an earlier one."""
+    check_destination(out, camera)
+    with writing(out):
+        folder = _new_subfolder(out, "unfinished") if (out / layout.SUMMARY).exists() else out
+        folder.mkdir(parents=True, exist_ok=True)
+        layout.write_summary(folder, summary)
+        if not (folder / layout.CAMERA).exists():
+            camera.save(folder / layout.CAMERA)
+        (folder / layout.ACTIONS).touch()
+        (folder / layout.CALLS).touch()
+    return Match(folder, summary, camera, GameLog(summary.mode))
+
+
+def promote(match: Match, out: Path) -> None:
+    """Put a match that ran to its end in the place of the earlier one, which moves to a subfolder."""
+    if match.folder == out:
+        return
+    with writing(out):
+        _move_files(out, _new_subfolder(out, "earlier"))
+        _move_files(match.folder, out)
+        emptied, match.folder = match.folder, out
+        if not any(emptied.iterdir()):
+            emptied.rmdir()
+
+
+def _new_subfolder(out: Path, stem: str) -> Path:
+    folder = next(path for number in count(1) if not (path := out / f"{stem}-{number}").exists())
+    folder.mkdir()
+    return folder
+
+
+def _move_files(source: Path, target: Path) -> None:
+    for name in layout.FILES:
+        if (source / name).exists():
+            (source / name).rename(target / name)

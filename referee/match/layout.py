@@ -1,0 +1,144 @@
+"""The files of a match folder, and the small ones' formats."""
+
+import csv
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, TextIO
+
+import pydantic
+
+from referee.documents import first_problem, read_document
+from referee.errors import RefereeError
+from referee.game.actions import Action
+from referee.game.state import Mode
+from referee.geometry.records import Call, Sides
+
+SUMMARY = "match.json"
+CAMERA = "camera.json"
+ACTIONS = "actions.jsonl"
+CALLS = "calls.jsonl"
+TRACKS = "tracks.csv"
+STATISTICS = "stats.csv"
+FILES = (CAMERA, ACTIONS, CALLS, TRACKS, STATISTICS, SUMMARY)
+
+# A run that was killed stays "running".
+Ending = Literal["running", "complete", "incomplete", "interrupted", "failed"]
+
+_ACTION: pydantic.TypeAdapter[Action] = pydantic.TypeAdapter(
+    Annotated[Action, pydantic.Field(discriminator="type")]
+)
+
+
+class Summary(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True, allow_inf_nan=False)
+
+    version: Literal[1] = 1
+    sources: list[str] = pydantic.Field(min_length=1)
+    simulated: bool = False
+    field: str
+    rules: str
+    mode: Mode
+    teams: Sides = Sides()
+    status: Ending = "running"
+    problem: str | None = None
+    frames: int = pydantic.Field(default=0, ge=0)
+    duration: float = pydantic.Field(default=0.0, ge=0, le=1e6)
+
+
+class Statistic(NamedTuple):
+    statistic: str
+    team: str
+    player: int | None
+    value: float
+    unit: str
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a full disk or a missing permission into the user's kind of error."""
+    try:
+        yield
+    except OSError as error:
+        raise RefereeError(f"{path}: cannot write there: {error.strerror}") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """The file keeps its old content unless the new one is written whole."""
+    draft = path.with_name(f".{path.name}.part")
+    with writing(path):
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RefereeError(f"{path}: {error.strerror}") from error
+    except pydantic.ValidationError as error:
+        raise RefereeError(f"{path}: the file is damaged: {first_problem(error)}") from error
+    except (ValueError, csv.Error) as error:
+        raise RefereeError(f"{path}: the file is damaged: {error}") from error
+
+
+def read_summary(folder: Path) -> Summary:
+    if not (folder / SUMMARY).exists():
+        cause = f"it holds no {SUMMARY}" if folder.exists() else "no such folder"
+        raise RefereeError(f"{folder}: not a match folder: {cause}")
+    return read_document(folder / SUMMARY, Summary, "a match file", json.loads)
+
+
+def write_summary(folder: Path, summary: Summary) -> None:
+    with replacing(folder / SUMMARY) as file:
+        file.write(json.dumps(summary.model_dump(), indent=2) + "\n")
+
+
+def read_actions(folder: Path) -> list[Action]:
+    with reading(folder / ACTIONS):
+        lines = (folder / ACTIONS).read_text(encoding="utf-8-sig").splitlines()
+        return [_ACTION.validate_json(line) for line in lines if line.strip()]
+
+
+def append_action(folder: Path, action: Action) -> None:
+    """On disk when this returns. Rewritten whole, so that no crash leaves half a line."""
+    with replacing(folder / ACTIONS) as file:
+        file.writelines(f"{line}\n" for line in (folder / ACTIONS).read_text("utf-8-sig").splitlines())
+        file.write(json.dumps(asdict(action), default=float) + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_calls(folder: Path, calls: Iterable[Call]) -> None:
+    with replacing(folder / CALLS) as file:
+        for call in calls:
+            numbers = {
+                name: round(float(getattr(call, name)), 3) for name in ("time", "decided", "confidence")
+            }
+            position = [round(float(value), 3) for value in call.position]
+            file.write(json.dumps(asdict(call) | numbers | {"position": position}) + "\n")
+
+
+def read_statistics(folder: Path) -> list[Statistic]:
+    with reading(folder / STATISTICS), (folder / STATISTICS).open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.reader(file) if any(row)][1:]
+        return [
+            Statistic(name, team, int(player) if player else None, float(value), unit)
+            for name, team, player, value, unit in rows
+        ]
+
+
+def write_statistics(folder: Path, rows: Iterable[Statistic]) -> None:
+    with replacing(folder / STATISTICS) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(Statistic._fields)
+        writer.writerows((name, team, player, f"{value:g}", unit) for name, team, player, value, unit in rows)

@@ -1,0 +1,113 @@
+"""tracks.csv: a row for each object and frame, in order of time."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from referee.geometry.records import Box, Colour, Point, Scene
+from referee.match.layout import reading, replacing, writing
+
+HEADER = "time,frame,object,id,team,player,x,y,fallen,left,top,width,height"
+FLUSH_EVERY = 1.0  # seconds of video
+LASTS = 0.25  # seconds for which a frame's rows stand in for frames that a live run skipped
+ROUNDING = 0.001  # of the written times
+
+
+class Sighting(NamedTuple):
+    """One row."""
+
+    time: float
+    frame: int
+    object: str
+    id: int
+    team: str | None
+    position: Point
+    fallen: bool
+    box: Box
+
+
+def sightings(scene: Scene) -> list[Sighting]:
+    time, frame = scene.time, scene.frame
+    rows = [Sighting(time, frame, "robot", r.id, r.team, r.position, r.fallen, r.box) for r in scene.robots]
+    if scene.ball:
+        rows.append(Sighting(time, frame, "ball", 0, None, scene.ball.position, False, scene.ball.box))
+    return rows
+
+
+class TrackWriter:
+    def __init__(self, path: Path) -> None:
+        self._path, self._flushed = path, -FLUSH_EVERY
+        with writing(path):
+            self._file = path.open("w", encoding="utf-8", newline="")
+            print(HEADER, file=self._file, flush=True)
+
+    def add(self, scene: Scene) -> None:
+        with writing(self._path):
+            self._file.writelines(map(_line, sightings(scene)))
+            if scene.time - self._flushed >= FLUSH_EVERY:
+                self._file.flush()
+                self._flushed = scene.time
+
+    def close(self, teams: Mapping[int, Colour]) -> None:
+        """A robot's team is only learnt over time, so its earlier rows get it now."""
+        with writing(self._path):
+            self._file.close()
+        by_text = {str(robot): team for robot, team in teams.items()}
+        with replacing(self._path) as named, self._path.open(encoding="utf-8") as lines:
+            for line in lines:
+                cells = line.split(",", 5)
+                if cells[2] == "robot":
+                    cells[4] = by_text.get(cells[3], "")
+                named.write(",".join(cells))
+
+
+def _line(row: Sighting) -> str:
+    time, frame, kind, number, team, (x, y), fallen, (left, top, width, height) = row
+    return (
+        f"{time:.3f},{frame},{kind},{number},{team or ''},,{x:.3f},{y:.3f},{int(fallen)},"
+        f"{left:.1f},{top:.1f},{width:.1f},{height:.1f}\n"
+    )
+
+
+class Tracks:
+    """Read in place, by bisection, so that a match of any length opens at once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with reading(path), path.open(encoding="utf-8-sig") as file:
+            if file.readline(len(HEADER) + 1).strip() != HEADER:
+                raise ValueError(f"its first line is not {HEADER}")
+
+    def __iter__(self) -> Iterator[Sighting]:
+        with reading(self._path), self._path.open("rb") as file:
+            yield from _rows_after(file, 0)
+
+    def at(self, time: float) -> list[Sighting]:
+        """The rows of the last frame up to `time`."""
+        with reading(self._path), self._path.open("rb") as file:
+
+            def time_after(offset: int) -> float:
+                return next((row.time for row in _rows_after(file, offset)), float("inf"))
+
+            start = bisect_right(range(self._path.stat().st_size), time - LASTS, key=time_after)
+            latest: list[Sighting] = []
+            for stamp, rows in groupby(_rows_after(file, start), key=lambda row: row.time):
+                if stamp > time + ROUNDING:
+                    break
+                latest = list(rows)
+            return latest
+
+
+def _rows_after(file: BinaryIO, offset: int) -> Iterator[Sighting]:
+    file.seek(offset)
+    file.readline()
+    for line in file:
+        if line.endswith(b"\n") and line.strip(b", \r\n"):  # a crash may have left half a row
+            time, frame, kind, number, team, _, x, y, fallen, *edges = line.decode().split(",")
+            left, top, width, height = map(float, edges)
+            place, box = (float(x), float(y)), Box(left, top, width, height)
+            yield Sighting(
+                float(time), int(frame), kind, int(number), team or None, place, fallen == "1", box
+            )
