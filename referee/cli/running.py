@@ -1,0 +1,107 @@
+"""Running a job in the terminal or in the window."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from referee.errors import RefereeError
+from referee.game.state import GameState
+from referee.geometry.camera import Camera
+from referee.match.folder import Match
+from referee.pipeline.job import Job
+
+INTERRUPTED = 130  # the shell's exit status for Ctrl-C
+
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(line: str) -> None:
+    console.print(line)
+
+
+def warn(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
+def calibrating() -> AbstractContextManager[object]:
+    return console.status("Finding the camera and the field")
+
+
+def describe_camera(camera: Camera) -> str:
+    return (
+        f"Field {camera.field.name}, seen from {camera.position[2]:.1f} m up; "
+        f"the lines fit to {100 * camera.error:.1f} cm."
+    )
+
+
+def has_display() -> bool:
+    """Without one Qt aborts the process instead of raising an error."""
+    return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def has_window(headless: bool) -> bool:
+    if not headless and not has_display():
+        say("There is no display, so the calls are printed here.")
+    return not headless and has_display()
+
+
+def run_in_window(subject: Job | Match | None) -> None:
+    try:
+        from referee.ui.application import run_window
+    except ImportError as error:
+        raise RefereeError(f"the window cannot open ({error}); ./run installs Qt's libraries") from error
+    run_window(subject, _on_interrupt)
+
+
+def run_in_terminal(job: Job, kept: bool = True) -> None:
+    with ExitStack() as stack:
+        with calibrating():
+            referee = stack.enter_context(job.start(warn))
+        say(describe_camera(referee.match.camera))
+        if job.mode == "lead":
+            warn("The robots are held in `initial`: only the window can start play. Or give --practice.")
+        referee.listeners.append(_print_calls)
+        with _on_interrupt(referee.stop), Progress(console=console, transient=True) as progress:
+            bar = progress.add_task("Refereeing", total=job.source.duration)
+            match = referee.run(lambda frame, _: progress.update(bar, completed=frame.time), job.live)
+    _print_result(match, kept)
+    if match.summary.status == "interrupted":
+        raise typer.Exit(INTERRUPTED)
+    if match.summary.problem:
+        raise RefereeError(f"{match.summary.problem}; what could be read is in {match.folder}")
+
+
+@contextmanager
+def _on_interrupt(stop: Callable[[], object]) -> Iterator[None]:
+    """Ctrl-C and a polite kill end the run between two frames, with every file in order."""
+    before = {kind: signal.signal(kind, lambda *_: stop()) for kind in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for kind, handler in before.items():
+            signal.signal(kind, handler)
+
+
+def _print_calls(before: GameState, after: GameState) -> None:
+    for call in after.calls[len(before.calls) :]:
+        minutes, seconds = divmod(round(call.time, 1), 60)
+        say(f"{minutes:3.0f}:{seconds:04.1f}  {call.words} ({call.status}). {call.reason}")
+
+
+def _print_result(match: Match, kept: bool) -> None:
+    state, summary = match.state, match.summary
+    say(f"Score: {state.name('left')} {state.score('left')} - {state.score('right')} {state.name('right')}")
+    for side in ("left", "right"):
+        if goals := state.unconfirmed(side):
+            say(f"Unconfirmed goals for {state.name(side)}: {goals}")
+    if state.sides.left:
+        say(f"The left goal is defended by {state.sides.left}.")
+    footage = "simulated footage" if summary.simulated else "video"
+    place = f", kept in {match.folder}" if kept else ""
+    say(f"{summary.frames} frames, {summary.duration:.1f} s of {footage}{place}")

@@ -1,0 +1,91 @@
+"""What a window shows, produced in a thread so that the window never waits."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee.errors import RefereeError
+from referee.game.actions import Action
+from referee.geometry.records import Scene
+from referee.match.folder import Match
+from referee.match.tracks import Sighting, sightings
+from referee.pipeline.job import Job
+from referee.pipeline.refereeing import Referee
+from referee.video.frame import Frame
+
+
+class Moment(NamedTuple):
+    time: float = 0.0
+    frame: Frame | None = None
+    sightings: Sequence[Sighting] = ()
+
+
+class Feed(ABC):
+    """The window polls the attributes, each of which is only ever replaced whole."""
+
+    def __init__(self, name: str, duration: float | None, match: Match | None = None) -> None:
+        self.name, self.duration, self.match = name, duration, match
+        self.moment = Moment()
+        self.notice: str | None = None
+        self._closing = False
+        self._thread = threading.Thread(target=self._guarded, name="feed", daemon=True)
+
+    @property
+    def ended(self) -> bool:
+        return not self._thread.is_alive()
+
+    @abstractmethod
+    def act(self, action: Action) -> None: ...
+
+    def close(self) -> None:
+        self._closing = True
+        self._interrupt()
+        self._thread.join()
+
+    @abstractmethod
+    def _work(self) -> None: ...
+
+    @abstractmethod
+    def _interrupt(self) -> None: ...
+
+    def _guarded(self) -> None:
+        try:
+            self._work()
+        except RefereeError as error:
+            self.notice = str(error)
+        except Exception as error:
+            self.notice = f"The referee stopped on a fault of its own: {error!r}"
+            raise
+
+
+class RefereeFeed(Feed):
+    """A match while it is refereed. `match` is None during calibration."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job.source.name, job.source.duration)
+        self.job = job
+        self._referee: Referee | None = None
+        self._thread.start()
+
+    def act(self, action: Action) -> None:
+        if self._referee:
+            self._referee.act(action)
+
+    def _work(self) -> None:
+        self.moment = Moment(frame=next(self.job.source.frames(), None))
+        with self.job.start(self._warn) as referee:
+            self._referee, self.match = referee, referee.match
+            if self._closing:
+                referee.stop()
+            referee.run(self._watch, self.job.live)
+
+    def _watch(self, frame: Frame, scene: Scene) -> None:
+        self.moment = Moment(frame.time, frame, sightings(scene))
+
+    def _warn(self, warning: str) -> None:
+        self.notice = warning
+
+    def _interrupt(self) -> None:
+        if self._referee:
+            self._referee.stop()

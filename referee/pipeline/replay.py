@@ -1,0 +1,102 @@
+"""Playing a match back from its folder. No vision runs."""
+
+import threading
+from collections.abc import Generator
+from contextlib import closing
+from itertools import count
+from time import monotonic
+
+from referee.errors import RefereeError
+from referee.game.actions import Action
+from referee.match import layout
+from referee.match.folder import Match
+from referee.pipeline.feed import Feed, Moment
+from referee.stats.goals import GOAL_STATISTICS, goals
+from referee.video.frame import Frame
+from referee.video.live import is_stream
+from referee.video.recording import Recording
+
+MAP_RATE = 25  # moments a second when there is no video
+
+
+class Replay(Feed):
+    def __init__(self, match: Match, start: float = 0.0) -> None:
+        super().__init__(str(match.folder), match.summary.duration, match)
+        self._match, self._tracks = match, match.tracks
+        self.notice = match.summary.problem
+        self._video = self._open_video()
+        self.playing = False
+        self._wanted: float | None = start
+        self._command = threading.Condition()
+        self._thread.start()
+
+    def act(self, action: Action) -> None:
+        match = self._match
+        if match.act(action):
+            others = [row for row in match.statistics if row.statistic not in GOAL_STATISTICS]
+            layout.write_statistics(match.folder, goals(match.state) + others)
+
+    def seek(self, time: float) -> None:
+        with self._command:
+            self._wanted = min(max(time, 0.0), self._match.summary.duration)
+            self._command.notify()
+
+    def play(self, playing: bool) -> None:
+        with self._command:
+            self.playing = playing
+            at_end = self.moment.time >= self._match.summary.duration - 1 / MAP_RATE
+            if playing and at_end and self._wanted is None:
+                self._wanted = 0.0
+            self._command.notify()
+
+    def _open_video(self) -> Recording | None:
+        sources = self._match.summary.sources
+        try:
+            if is_stream(sources[0]):
+                raise RefereeError("The video of a camera or stream is not recorded.")
+            video = Recording(sources)
+            if video.size != self._match.camera.size:
+                raise RefereeError(f"{video.name}: not the video that this match was refereed from")
+        except RefereeError as error:
+            self.notice = f"Replaying on the map alone. {error}"
+            return None
+        return video
+
+    def _work(self) -> None:
+        while not self._closing:
+            with self._command:
+                start, self._wanted = self._wanted or 0.0, None
+            with closing(self._frames(start)) as frames:
+                self._play(frames)
+            with self._command:
+                self.playing = self.playing and self._wanted is not None
+                self._command.wait_for(self._left)
+
+    def _play(self, frames: Generator[tuple[float, Frame | None], None, None]) -> None:
+        """Show the first frame at once and each other when it is due, until the end or a seek."""
+        due, previous = monotonic(), None
+        for time, frame in frames:
+            if time > self._match.summary.duration + 1 / MAP_RATE:
+                return
+            if previous is not None:
+                due = max(due + time - previous, monotonic())
+                with self._command:
+                    self._command.wait_for(self._left, due - monotonic())
+                    self._command.wait_for(lambda: self.playing or self._left())
+                    if self._left():
+                        return
+            self.moment, previous = Moment(time, frame, self._tracks.at(time)), time
+
+    def _frames(self, start: float) -> Generator[tuple[float, Frame | None], None, None]:
+        if self._video is None:
+            yield from ((start + step / MAP_RATE, None) for step in count())
+        else:
+            with closing(self._video.frames(start)) as frames:
+                yield from ((frame.time, frame) for frame in frames)
+
+    def _left(self) -> bool:
+        return self._closing or self._wanted is not None
+
+    def _interrupt(self) -> None:
+        with self._command:
+            self._command.notify()
