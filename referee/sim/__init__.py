@@ -6,7 +6,10 @@ from referee.sim.filming import Script, film
 from referee.sim.hall import Hall, Picture, Sighting
 from referee.sim.looks import Look, Model, random_ball_look, random_look, random_shade
 from referee.sim.optics import Optics, random_optics
+from referee.sim.play import Event, Play
+from referee.sim.player import Player
 from referee.sim.poses import LYING, STANDING, Pose, random_pose, walking
+from referee.sim.rolling import RollingBall
 
 __all__ = [
     "LYING",
@@ -14,14 +17,18 @@ __all__ = [
     "Actor",
     "BallActor",
     "Bodies",
+    "Event",
     "Hall",
     "Look",
     "Model",
     "Optics",
     "PersonActor",
     "Picture",
+    "Play",
+    "Player",
     "Pose",
     "RobotActor",
+    "RollingBall",
     "Script",
     "Sighting",
     "film",

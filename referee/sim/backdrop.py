@@ -22,7 +22,7 @@ def random_turf(rng: Generator) -> Array:
     return random_colour(rng, (78, 155), (0.35, 0.8), (0.34, 0.74))
 
 
-def draw_backdrop(camera: Camera, turf: Array, rng: Generator) -> Array:
+def draw_backdrop(camera: Camera, turf: Array, rng: Generator, clutter: float) -> Array:
     """A float32 RGB picture of the bare hall."""
     reach = np.maximum(camera.field.carpet, np.abs(camera.position[:2])) + rng.uniform(2.5, 4.5, 2)
     floor = _floor(camera.field, reach, turf, rng)
@@ -40,7 +40,7 @@ def draw_backdrop(camera: Camera, turf: Array, rng: Generator) -> Array:
     )
     rise = (camera.position[2] + to_wall * rays[..., 2]) / WALL_HEIGHT
     bearing = (np.arctan2(rays[..., 0], rays[..., 1]) - camera.pan) / (2 * np.pi) + 0.5
-    wall = _looked_up(_walls(rng), np.dstack([bearing % 1, 1 - rise]) * WALL_SIZE, camera.size)
+    wall = _looked_up(_walls(rng, clutter), np.dstack([bearing % 1, 1 - rise]) * WALL_SIZE, camera.size)
     cv2.copyTo(wall, (cv2.resize(rise.astype(np.float32), camera.size) > 0).view(np.uint8), image)
     return cv2.multiply(image, cv2.cvtColor(1 + grain, cv2.COLOR_GRAY2RGB))
 
@@ -114,11 +114,11 @@ def _carpet(size: tuple[int, int], turf: Array, rng: Generator) -> Array:
     return cv2.merge([tone * value + scuffs for value in turf.tolist()])
 
 
-def _walls(rng: Generator) -> Array:
+def _walls(rng: Generator, clutter: float) -> Array:
     """Doors, windows, curtains and posters."""
     width, height = WALL_SIZE
     wall = np.tile(random_gray(rng, 0.15, 0.85).astype(np.float32), (height, width, 1))
-    for _ in range(60):
+    for _ in range(round(90 * clutter)):
         columns, rows = int(rng.integers(8, 70)), int(rng.integers(16, 100))
         left = rng.integers(width - columns)
         top = height - rows if rng.random() < 0.5 else rng.integers(height - rows)

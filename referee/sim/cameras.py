@@ -10,8 +10,8 @@ from referee.geometry.field import Field
 def overview_camera(field: Field, size: tuple[int, int] = (1280, 720)) -> Camera:
     """A fisheye on a pole behind the near touchline that sees every line and both goals."""
     position = (0.02 * field.half_length, -1.6 * field.half_width, 0.72 * field.half_length)
-    lens = Lens(focal=0.86)
-    return Camera(size=size, lens=lens, position=position, pan=-0.015, tilt=0.66, roll=0.005, field=field)
+    lens = Lens(focal=0.98)
+    return Camera(size=size, lens=lens, position=position, pan=-0.015, tilt=0.69, roll=0.005, field=field)
 
 
 def random_camera(field: Field, rng: Generator, size: tuple[int, int] = (1280, 720)) -> Camera:

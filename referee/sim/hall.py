@@ -44,7 +44,7 @@ class Hall:
         turf = random_turf(rng) if turf is None else turf
         self._lamps = _random_lamps(turf, rng)
         self._shadow_depth = rng.uniform(0.08, 0.55)
-        self._backdrop = draw_backdrop(camera, turf, rng)
+        self._backdrop = draw_backdrop(camera, turf, rng, clutter)
         sprites = [rasterise(camera, *prop, self._lamps) for prop in goals(camera, rng)]
         dimmer = np.array([*[rng.uniform(0.6, 1)] * 3, 1], np.float32)  # the lamps are aimed at the field
         for prop in surroundings(camera, bodies, rng, clutter):
@@ -99,7 +99,7 @@ class Hall:
         casts = [close, *(points[:, :2] - points[:, 2:] * beam[:2] / beam[2] for beam in beams)]
         corner = np.vstack(casts).min(axis=0) - 0.25 * size
         cell = (np.vstack(casts).max(axis=0) + 0.25 * size - corner) / SHADOW_CELLS
-        shade = np.zeros((SHADOW_CELLS, SHADOW_CELLS), np.float32)
+        shade: Array = np.zeros((SHADOW_CELLS, SHADOW_CELLS), np.float32)
         for cast, strength in zip(casts, (1, *np.linalg.norm(beams, axis=1)), strict=True):
             cover = np.zeros_like(shade)
             columns, rows = ((cast - corner) / cell).astype(int).T

@@ -52,10 +52,10 @@ def crouching(bend: float, lean: float = 0.0) -> Pose:
 
 
 STANDING = crouching(0.25)
-LYING = Pose(lean=1.52, head_down=-0.4).with_limbs(arm_out=0.3, hip=0.1, knee=0.35, ankle=-0.7)
-LYING_ON_BACK = Pose(lean=-1.55, head_down=0.3).with_limbs(arm_out=0.4, hip=0.15, knee=0.3)
-LYING_ON_SIDE = Pose(Limbs(0.4, hip=0.4, knee=0.6), Limbs(2.6, 0.0, hip=0.2, knee=0.4), roll=1.5)
-SITTING = Pose(lean=-0.3).with_limbs(shoulder=-0.8, arm_out=0.3, hip=1.35, leg_out=0.25, knee=0.3)
+LYING = Pose(lean=1.52, head_down=-0.4).with_limbs(arm_out=0.3, elbow=0, hip=0.1, knee=0.25, ankle=-0.7)
+LYING_ON_BACK = Pose(lean=-1.55, head_down=0.3).with_limbs(arm_out=0.4, hip=0.22, knee=0.28)
+LYING_ON_SIDE = Pose(Limbs(0.4, hip=0.4, knee=0.6), Limbs(1.0, 0.0, hip=0.2, knee=0.4), roll=1.47)
+SITTING = Pose(lean=-0.3).with_limbs(shoulder=-0.7, arm_out=0.7, elbow=0.5, hip=1.5, leg_out=0.25, knee=0.3)
 ON_ALL_FOURS = Pose(lean=1.35).with_limbs(shoulder=1.3, hip=1.7, knee=2.0, ankle=0.4)
 SQUATTING = crouching(1.0, lean=0.35).with_limbs(shoulder=0.6, elbow=0.6)
 KEEPING = crouching(0.9, lean=0.15).with_limbs(arm_out=0.6, leg_out=0.35, shoulder=0.3)
@@ -67,7 +67,7 @@ def walking(phase: float, stride: float = 0.25, bend: float = 0.35) -> Pose:
     for angle in 2 * np.pi * (phase + np.array([0, 0.5])):
         swing, knee = stride * np.sin(angle), bend + 0.25 * max(0.0, np.cos(angle))
         sides.append(Limbs(-swing, elbow=0.4, hip=knee + swing, knee=2 * knee, ankle=knee - swing))
-    return Pose(*sides, lean=0.04, roll=0.04 * np.cos(2 * np.pi * phase), head_down=0.15)
+    return Pose(sides[0], sides[1], lean=0.04, roll=0.04 * np.cos(2 * np.pi * phase), head_down=0.15)
 
 
 def kicking(swing: float) -> Pose:
@@ -79,10 +79,13 @@ def kicking(swing: float) -> Pose:
 
 def random_pose(rng: Generator, fallen: bool = False) -> Pose:
     pose = _random_fall(rng) if fallen else _random_upright(rng)
-    arms, legs = (0.35, 0.12) if fallen else (0.1, 0.025)
-    left, right = (Limbs(*rng.normal(side, [arms] * 4 + [legs] * 4)) for side in (pose.left, pose.right))
+    # On the ground limbs spread sideways; one that pointed down would prop the whole body up in the air.
+    spread = Limbs(0.07, 0.4, 0.2, 0.1, 0.05, 0.1, 0.1, 0.15) if fallen else Limbs(*[0.1] * 4, *[0.025] * 4)
+    if abs(pose.roll) > 1:
+        spread = Limbs(0.5, 0.03, 0.05, 0.4, 0.3, 0.02, 0.3, 0.15)
+    left, right = (Limbs(*rng.normal(side, spread)) for side in (pose.left, pose.right))
     left, right = (side._replace(arm_out=abs(side.arm_out)) for side in (left, right))
-    lean, roll = rng.normal((pose.lean, pose.roll), 0.04)
+    lean, roll = rng.normal((pose.lean, pose.roll), 0.03)
     pose = Pose(left, right, lean, roll, np.clip(rng.normal(0, 0.55), -1.4, 1.4), rng.uniform(-0.15, 0.45))
     return pose.mirrored() if rng.random() < 0.5 else pose
 
