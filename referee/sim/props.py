@@ -113,7 +113,7 @@ def _random_prop(bodies: Bodies, rng: Generator) -> list[Prop]:
     if kind < 0.67:
         laptops = [block((0, y, 0.87), (0.03, 0.33, 0.22), 2) for y in rng.uniform(-0.6, 0.6, 2)]
         table = [block((0, 0, 0.73), (0.7, 1.6, 0.04), 1), _legs(0.3, 0.72, 0.72, 0.022), *laptops]
-        return [(joined(table), finish)]
+        return [(joined(table).placed((-0.4, 0)), finish)]
     depth, width, height = rng.uniform(0.15, 0.7, 3)
     if kind < 0.85:
         bag = ellipsoid((0, 0, height / 3), (depth / 3, width / 2, height / 2.5), 1)
