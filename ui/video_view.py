@@ -76,7 +76,7 @@ class VideoView(QWidget):
             painter.save()
             painter.translate(area.topLeft())
             painter.scale(scale, scale)
-            painter.setPen(QPen(QColor(70, 215, 255, 190), 0))
+            painter.setPen(QPen(QColor(0, 170, 255, 220), 0))
             for line in self._lines:
                 painter.drawPolyline(line)
             painter.restore()

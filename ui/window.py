@@ -25,7 +25,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("Referee")
         self.setStyleSheet(theme.STYLE)
-        self.resize(1340, 740)
+        self.resize(1340, 714)
         openers = {
             "Open a video…": self._choose_video,
             "Open a match…": self._choose_match,
