@@ -17,13 +17,14 @@ BATCH = 64  # cameras whose derivatives fit the processor's cache
 MISS = 0.25  # what a line that should be seen and is not costs, against 1 gained for one that is
 
 # Position, pan, tilt, roll, focal, bend, aspect, centre and stretch, as in `referee.geometry.projection`.
-LOWEST = np.array([-40, -40, 0.5, -2.0, -0.2, -0.6, 0.3, -0.5, 0.65, -0.15, -0.15, 0.0])
-HIGHEST = np.array([40, 0, 20, 2.0, 1.57, 0.6, 4.0, 1.2, 1.1, 0.15, 0.15, 0.5])
-STRIDE = np.array([1, 1, 0.7, 0.2, 0.2, 0.1, 0.15, 0.25, 0.03, 0.01, 0.01, 0.04])  # of one bold step
+LOWEST = np.array([-40, -40, 0.5, -2.0, -0.2, -0.6, 0.3, -0.5, 0.65, -0.6, -0.6, 0.0])
+HIGHEST = np.array([40, 0, 20, 2.0, 1.57, 0.6, 4.0, 1.2, 1.45, 0.6, 0.6, 0.6])
 
 
 class Aligner:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, stride: Array) -> None:
+        """`stride` is how far one bold step may move each of a camera's numbers."""
+        self.stride = stride
         self._view = view
         self._nearest = _nearest_points(view)
 
@@ -35,7 +36,7 @@ class Aligner:
         """One damped Gauss-Newton step for each of `reaches`."""
         for reach in reaches:
             _, curvature, gradient = self._match(cameras, model, reach, solve=True)
-            damping = np.diag((0.3 * reach / STRIDE) ** 2)
+            damping = np.diag((0.3 * reach / self.stride) ** 2)
             step = np.linalg.solve(curvature + damping, gradient[..., None])[..., 0]
             cameras = np.clip(cameras + step, LOWEST, HIGHEST)
         return cameras

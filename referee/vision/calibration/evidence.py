@@ -1,5 +1,6 @@
 """How well a fitted camera and field account for a picture."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +13,15 @@ from referee.vision.calibration.model import Drawing, Model
 
 SLACK_PIXELS, SLACK_METRES = 2.0, 0.03  # between a drawn line and the painted one
 MARGIN = 0.3  # metres around the field in which every line must be the field's own
+UPRIGHT = np.radians(15)  # a streak this near the vertical may be a leg or a goal post
+CLUTTER = 40  # pixels; a shorter streak may be an arm or a caption
+THINNEST = 0.7  # pixels; a thinner line may not show
+MARK_SLACK = 0.045  # metres; the marks of two known fields differ by 0.1
+MARK_WORTH = 30  # pixels of line
+MIN_GOAL_LINE = 60  # pixels; without a goal line, neither the field nor its length can be told
 MIN_FOUND = 0.5  # of the lines in view
-MAX_BARE, MAX_STRAY = 0.06, 0.2  # for each pixel of explained line
+MAX_BARE, MAX_STRAY = 0.14, 0.17  # for each pixel of explained line
+MAX_NOISE = 2.0  # times what is expected of a real field
 
 
 @dataclass(frozen=True)
@@ -21,23 +29,23 @@ class Evidence:
     """Lengths of line, in pixels."""
 
     explained: float  # painted where the field has a line
+    goal_line: float  # the part of that on the goal lines
     stray: float  # painted on the field where it has none
     outside: float  # painted off the field, as a neighbouring field's lines are
     bare: float  # the field's lines that fall on unpainted turf
     drawn: float  # all the field's lines in view
+    penalty_marks: int  # how many are in their place
 
     @property
     def score(self) -> float:
-        return self.explained - self.bare
+        return self.explained - self.bare + MARK_WORTH * self.penalty_marks
 
-    @property
-    def convincing(self) -> bool:
-        return (
-            self.explained > MIN_FOUND * self.drawn
-            and self.bare < MAX_BARE * self.explained
-            and self.stray < MAX_STRAY * self.explained
-            and self.outside < self.explained
-        )
+    def convinces(self, noise: float) -> bool:
+        """Small faults of each kind add up. `noise` is that of the camera's fit."""
+        if self.goal_line < MIN_GOAL_LINE or self.explained < max(MIN_FOUND * self.drawn, self.outside):
+            return False
+        bare, stray = self.bare / self.explained, self.stray / self.explained
+        return math.hypot(bare / MAX_BARE, stray / MAX_STRAY, noise / MAX_NOISE) < 1
 
 
 def weigh(view: View, camera: Camera) -> Evidence:
@@ -47,21 +55,42 @@ def weigh(view: View, camera: Camera) -> Evidence:
     slack = SLACK_PIXELS + SLACK_METRES * drawn.metre
     distance, nearest = KDTree(drawn.pixels).query(view.points)
     explained = distance < np.hypot(slack, drawn.length)[nearest]
+    on_goal_line = np.isclose(np.abs(drawn.points[nearest, 0]), field.half_length)
     limits = np.array([field.half_length, field.half_width]) + MARGIN
-    on_field = (np.abs(camera.to_field(view.points)) < limits).all(axis=1)
+    ground = camera.to_field(view.points)
+    on_field = (np.abs(ground) < limits).all(axis=1)
+    up = camera.to_pixels(np.column_stack([ground, np.full(len(ground), 0.05)])) - view.points
+    upright = np.abs((up * view.normals).sum(axis=1)) < np.sin(UPRIGHT) * np.linalg.norm(up, axis=1)
+    unexplained = ~explained & ~upright
+    unexplained &= np.bincount(view.chains, view.lengths * unexplained)[view.chains] > CLUTTER
     return Evidence(
         explained=float(view.lengths[explained].sum()),
-        stray=float(view.lengths[~explained & on_field].sum()),
-        outside=float(view.lengths[~explained & ~on_field].sum()),
-        bare=float(drawn.length[_bare(view, drawn, slack + field.line_width * drawn.metre + 1)].sum()),
+        goal_line=float(view.lengths[explained & on_goal_line].sum()),
+        stray=float(view.lengths[unexplained & on_field].sum()),
+        outside=float(view.lengths[unexplained & ~on_field].sum()),
+        bare=float(drawn.length[_bare(view, drawn, field.line_width * drawn.metre, slack)].sum()),
         drawn=float(drawn.length.sum()),
+        penalty_marks=sum(_mark_at(view, camera, side * field.penalty_mark_x) for side in (-1, 1)),
     )
 
 
-def _bare(view: View, drawn: Drawing, reach: Array) -> Array:
-    """Where there is only even turf for `reach` pixels across a line. A hidden line is not a missing one."""
+def _bare(view: View, drawn: Drawing, width: Array, slack: Array) -> Array:
+    """Where there is only even turf across a line `width` pixels wide. A hidden line is not a missing one."""
     steps = np.linspace(-1, 1, 13)[:, None, None]
-    profile = drawn.pixels + steps * drawn.across * reach[:, None]
+    profile = drawn.pixels + steps * drawn.across * (slack + width + 1)[:, None]
     lightness = sample(view.lightness, profile)
-    even = lightness.max(axis=0) < np.median(lightness, axis=0) * (1 + 3 * MIN_CONTRAST) + 2
-    return even & sample(view.turf, profile).all(axis=0)
+    faintest = np.quantile(lightness, 0.25, axis=0) * (1 + MIN_CONTRAST * width.clip(1, 3)) + 2
+    return (width > THINNEST) & (lightness.max(axis=0) < faintest) & sample(view.turf, profile).all(axis=0)
+
+
+def _mark_at(view: View, camera: Camera, x: float) -> bool:
+    """Whether a bright spot on the turf is centred at `x` on the field's long axis."""
+    along = np.linspace(-0.3, 0.3, 61)
+    pixels = camera.to_pixels(np.stack(np.meshgrid(x + along, np.linspace(-0.06, 0.06, 7)), axis=-1))
+    if not (view.inside(pixels).all() and sample(view.turf, pixels[:, [0, -1]]).all()):
+        return False
+    profile = sample(view.lightness, pixels).mean(axis=0)
+    turf, peak = np.median(profile), profile.max()
+    if peak <= turf * (1 + 3 * MIN_CONTRAST):
+        return False
+    return bool(abs(np.average(along, weights=(profile - (turf + peak) / 2).clip(0))) < MARK_SLACK)

@@ -31,6 +31,7 @@ class View:
     points: Array  # (n, 2) pixels, about one pixel apart along each line
     normals: Array  # (n, 2) unit vectors across the line
     lengths: Array  # pixels of line that each point stands for
+    chains: Array  # which unbroken curve each point is on
     unit: float  # pixels in half the picture's width
     middle: Array
 
@@ -61,7 +62,9 @@ def find_lines(picture: Array) -> View:
         raise CalibrationError("too few field lines can be seen on the turf")
     points, normals = ridges[:, :2].copy(), ridges[:, 2:4].copy()
     lengths = 3 / KDTree(points).query_ball_point(points, 1.5, return_length=True).clip(3)
-    return View(lightness, turf, points, normals, lengths, size[0] / 2, (np.array(size) - 1) / 2)
+    return View(
+        lightness, turf, points, normals, lengths, _chains(ridges), size[0] / 2, (np.array(size) - 1) / 2
+    )
 
 
 def sample(image: Array, pixels: Array) -> Array:
@@ -119,14 +122,19 @@ def _best_scale(ridges: Array) -> Array:
     return ridges[keep]
 
 
-def _chained(ridges: Array) -> Array:
-    """Drop the points that belong to no smooth, long curve: grain, feet and the ball."""
+def _chains(ridges: Array) -> Array:
+    """A number for each point, shared by the points of one smooth curve."""
     first, second = KDTree(ridges[:, :2]).query_pairs(3.5, output_type="ndarray").T
     step, normal = ridges[second, :2] - ridges[first, :2], ridges[first, 2:4]
     parallel = np.abs((normal * ridges[second, 2:4]).sum(axis=1)) > np.cos(np.radians(15))
     linked = parallel & (np.abs((normal * step).sum(axis=1)) < 0.8)
     links = coo_array((np.ones(linked.sum()), (first[linked], second[linked])), shape=(len(ridges),) * 2)
-    chain = connected_components(links, directed=False)[1]
+    return connected_components(links, directed=False)[1]
+
+
+def _chained(ridges: Array) -> Array:
+    """Drop the points that belong to no smooth, long curve: grain, feet and the ball."""
+    chain = _chains(ridges)
     length, rise = np.bincount(chain)[chain], np.bincount(chain, ridges[:, 6])[chain]
     long = length >= np.maximum(MIN_CHAIN, 6 * ridges[:, 5])
     # Scuffs are fainter than paint, so a faint curve has to be longer.

@@ -7,7 +7,8 @@ import numpy as np
 from referee.geometry import projection as p
 from referee.geometry.field import Field
 from referee.geometry.records import Array
-from referee.vision.calibration.align import HIGHEST, LOWEST, STRIDE, Aligner
+from referee.vision.calibration.align import HIGHEST, LOWEST, Aligner
+from referee.vision.calibration.fit import SUPERVIEW
 from referee.vision.calibration.lines import View
 from referee.vision.calibration.model import Model
 
@@ -16,12 +17,14 @@ GUESSES = 8000  # for each field
 ROUNDS = ((300, (40, 30, 20, 15)), (100, (20, 15, 12, 10, 8, 6)), (20, (10, 8, 6, 5, 4, 4, 3, 3)))
 SHAKES = 24
 FINE_REACH = 2.0
+STRIDE = np.array([1, 1, 0.7, 0.2, 0.2, 0.1, 0.15, 0.25, 0.03, 0.01, 0.01, 0.04])
+EDITED_STRIDE = np.r_[STRIDE[: p.ASPECT], 0.06, 0.08, 0.08, 0.06]
 
 
-def search(view: View, fields: Sequence[Field], seed: int = 0) -> list[tuple[float, Array]]:
-    """The best score and camera for each field."""
-    aligner, random = Aligner(view), np.random.default_rng(seed)
-    best = [_from_guesses(aligner, _guesses(view, field, random), field) for field in fields]
+def search(view: View, fields: Sequence[Field], edited: bool) -> list[Array]:
+    """The best camera for each field. An `edited` picture may have been cropped or squeezed."""
+    aligner, random = Aligner(view, EDITED_STRIDE if edited else STRIDE), np.random.default_rng(int(edited))
+    best = [_from_guesses(aligner, _guesses(view, field, edited, random), field) for field in fields]
     for _ in range(2):
         # Fields are much alike, so the leader's camera, scaled, is a good guess for all the others.
         leader = int(np.argmax([score for score, _ in best]))
@@ -30,10 +33,10 @@ def search(view: View, fields: Sequence[Field], seed: int = 0) -> list[tuple[flo
             scaled = lead.copy()
             scaled[:3] *= field.half_length / fields[leader].half_length
             best[index] = _shaken(aligner, np.array([scaled, best[index][1]]), field, random)
-    return best
+    return [camera for _, camera in best]
 
 
-def _guesses(view: View, field: Field, random: np.random.Generator) -> Array:
+def _guesses(view: View, field: Field, edited: bool, random: np.random.Generator) -> Array:
     """Plausible cameras beside the near touchline, each with the centre mark on some line point."""
     cameras = np.zeros((GUESSES, p.PARAMETERS))
     centred = random.random(GUESSES) < 0.5
@@ -43,9 +46,11 @@ def _guesses(view: View, field: Field, random: np.random.Generator) -> Array:
     cameras[:, p.ROLL] = random.normal(0, 0.05, GUESSES)
     cameras[:, p.FOCAL] = 0.5 * 3.5 ** random.random(GUESSES)
     cameras[:, p.BEND] = np.minimum(random.uniform(-0.25, 1.25, GUESSES), 1)
-    stretched = random.random(GUESSES) < 0.2
-    cameras[:, p.ASPECT] = np.where(stretched, 0.96, 1)
-    cameras[:, p.STRETCH] = np.where(stretched, 0.32, 0)
+    cameras[:, p.ASPECT] = 1
+    cameras[random.random(GUESSES) < 0.2, p.BEND :] = SUPERVIEW.usual
+    if edited:
+        cameras[:, p.ASPECT] *= random.choice([1, 0.75, 4 / 3], GUESSES, p=[0.7, 0.15, 0.15])
+        cameras[:, [p.CENTRE_U, p.CENTRE_V]] = random.normal(0, (0.2, 0.1), (GUESSES, 2))
 
     anchors = view.points[random.integers(len(view.points), size=GUESSES)]
     x, y, ahead = p.unproject(cameras, view.to_places(anchors)).T
@@ -73,7 +78,7 @@ def _shaken(
     """Shake cameras out of near misses, such as a goal line lying on the goal area's line."""
     model = Model.of(field, field.half_length / 14)
     cameras = np.repeat(starts, SHAKES // 2, axis=0)
-    cameras[:, p.FOCAL :] += random.normal(size=(SHAKES, 6)) * STRIDE[p.FOCAL :] * 0.5
+    cameras[:, p.FOCAL :] += random.normal(size=(SHAKES, 6)) * aligner.stride[p.FOCAL :] * 0.5
     cameras = aligner.align(np.clip(cameras, LOWEST, HIGHEST), model, np.geomspace(30, 6, 8))
     cameras = aligner.align(np.vstack([starts, cameras]), model, np.geomspace(6, FINE_REACH, 6))
     return _best(aligner, cameras, field)

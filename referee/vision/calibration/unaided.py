@@ -12,7 +12,6 @@ from referee.vision.calibration.lines import View, find_lines
 from referee.vision.calibration.refine import refine
 from referee.vision.calibration.search import search
 
-ATTEMPTS = 2
 MIN_LEAD = 25  # pixels of line by which the best field must beat the next
 
 
@@ -26,30 +25,39 @@ class Candidate:
 def calibrate(picture: Array, field: Field | None = None) -> Camera:
     """The camera that took a BGR picture of `field`, or of whichever known field fits."""
     view = find_lines(picture)
-    fields = [field] if field else [Field.load(name) for name in FIELD_NAMES]
+    known = [Field.load(name) for name in FIELD_NAMES]
+    leaders = _leaders(view, [field] if field else known)
+    if len(leaders) == 1:
+        return leaders[0].fit.camera((picture.shape[1], picture.shape[0]), leaders[0].field)
+    if leaders:
+        raise CalibrationError(f"the lines in view fit {_names(leaders)} equally well; name the field")
+    if field and (others := _leaders(view, known)):
+        raise CalibrationError(f"the lines in the picture match {_names(others)}, not the field {field.name}")
+    raise CalibrationError(
+        f"the lines in the picture do not match {f'the field {field.name}' if field else 'any known field'}; "
+        "a fixed camera must see the centre circle and a goal line"
+    )
+
+
+def _leaders(view: View, fields: list[Field]) -> list[Candidate]:
+    """The candidate that explains the picture, if one does, then the other fields that come close."""
     candidates: list[Candidate] = []
-    for attempt in range(ATTEMPTS):
-        candidates += _candidates(view, fields, attempt)
+    for edited in (False, True):
+        candidates += _candidates(view, fields, edited)
         candidates.sort(key=lambda candidate: -candidate.evidence.score)
-        if candidates and candidates[0].evidence.convincing:
-            break
-    else:
-        wanted = f"the field {field.name}" if field else "any known field"
-        raise CalibrationError(
-            f"the lines in the picture do not match {wanted}, or too little of it is in view"
-        )
-    best = candidates[0]
-    for rival in candidates:
-        if rival.field != best.field and best.evidence.score - rival.evidence.score < MIN_LEAD:
-            raise CalibrationError(
-                f"the lines in view fit both {best.field.name} and {rival.field.name}; name the field"
-            )
-    return best.fit.camera((picture.shape[1], picture.shape[0]), best.field)
+        if candidates and (best := candidates[0]).evidence.convinces(best.fit.noise):
+            close = [rival for rival in candidates if best.evidence.score - rival.evidence.score < MIN_LEAD]
+            return [best, *(rival for rival in close if rival.field != best.field)]
+    return []
 
 
-def _candidates(view: View, fields: list[Field], seed: int) -> list[Candidate]:
+def _names(candidates: list[Candidate]) -> str:
+    return " and ".join(sorted({candidate.field.name for candidate in candidates}))
+
+
+def _candidates(view: View, fields: list[Field], edited: bool) -> list[Candidate]:
     candidates = []
-    for field, (_, rough) in zip(fields, search(view, fields, seed), strict=True):
+    for field, rough in zip(fields, search(view, fields, edited), strict=True):
         if fit := refine(view, rough, field):
             camera = Camera.from_parameters(fit.parameters, view.size, field)
             candidates.append(Candidate(field, fit, weigh(view, camera)))
