@@ -1,7 +1,6 @@
 """Getting the camera for a source: from a file, or from the picture."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 from referee.errors import RefereeError
@@ -24,13 +23,15 @@ def load_camera(path: Path, size: tuple[int, int], field: Field | None) -> Camer
                 f"{path}: calibrated on the field {own.name}, whose size is not that of {field.name}"
             )
         camera = camera.model_copy(update={"field": field})
-    with _blaming(path):
-        return camera.resized(size)
+    return _resized(camera, size, path)
 
 
 def find_camera(source: Source | VideoFile, field: Field | None) -> Camera:
-    with _blaming(source.name), closing(source.frames()) as frames:
-        return calibration.calibrate(calibration.empty_field(frames), field)
+    try:
+        with closing(source.frames()) as frames:
+            return calibration.calibrate(calibration.empty_field(frames), field)
+    except calibration.CalibrationError as error:
+        raise calibration.CalibrationError(f"{source.name}: cannot find the field: {error}") from error
 
 
 def calibrate_file(path: Path, out: Path, field_name: str | None, marks: Path | None) -> Camera:
@@ -45,19 +46,15 @@ def calibrate_file(path: Path, out: Path, field_name: str | None, marks: Path | 
     if marks is None:
         camera = find_camera(video, field)
     else:
-        marked = calibration.calibrate_from_marks(marks, field)
-        with _blaming(marks):
-            camera = marked.resized(video.size)
+        camera = _resized(calibration.calibrate_from_marks(marks, field), video.size, marks)
     with writing(out):
         out.parent.mkdir(parents=True, exist_ok=True)
         camera.save(out)
     return camera
 
 
-@contextmanager
-def _blaming(name: str | Path) -> Iterator[None]:
-    """Name the file for parts that know only the cause."""
+def _resized(camera: Camera, size: tuple[int, int], origin: Path) -> Camera:
     try:
-        yield
+        return camera.resized(size)
     except RefereeError as error:
-        raise RefereeError(f"{name}: {error}") from error
+        raise RefereeError(f"{origin}: {error}") from error

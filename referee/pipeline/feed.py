@@ -3,6 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from referee.errors import RefereeError
@@ -73,7 +74,8 @@ class RefereeFeed(Feed):
             self._referee.act(action)
 
     def _work(self) -> None:
-        self.moment = Moment(frame=next(self.job.source.frames(), None))
+        with closing(self.job.source.frames()) as frames:
+            self.moment = Moment(frame=next(frames, None))
         with self.job.start(self._warn) as referee:
             self._referee, self.match = referee, referee.match
             if self._closing:
