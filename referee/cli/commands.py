@@ -1,7 +1,6 @@
 """The commands that referee."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -23,21 +22,15 @@ from referee.errors import RefereeError
 LINK = "The link to the robots"
 
 
-def demo(
-    headless: Headless = False,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Keep the match in this folder.")] = None,
-    mute: Mute = False,
-) -> None:
+def demo(headless: Headless = False, out: Out = None, mute: Mute = False) -> None:
     """Referee the bundled, simulated clip."""
     from referee.cli.running import has_window, run_in_terminal, run_in_window
-    from referee.pipeline.job import Job, demo_clip
+    from referee.pipeline.job import Job, default_folder, demo_clip
     from referee.pipeline.settings import Settings
 
-    with TemporaryDirectory(prefix="referee-demo-") as scratch:
-        if has_window(headless):
-            run_in_window(Job(demo_clip(), out or Path(scratch), Settings(), live=True, speak=not mute))
-        else:
-            run_in_terminal(Job(demo_clip(), out or Path(scratch), Settings()), kept=out is not None)
+    shown = has_window(headless)
+    job = Job(demo_clip(), out or default_folder(), Settings(), live=shown, speak=shown and not mute)
+    (run_in_window if shown else run_in_terminal)(job)
 
 
 def analyze(

@@ -59,7 +59,7 @@ def run_in_window(subject: Job | Match | None) -> None:
     run_window(subject, _on_interrupt)
 
 
-def run_in_terminal(job: Job, kept: bool = True) -> None:
+def run_in_terminal(job: Job) -> None:
     with ExitStack() as stack:
         with calibrating():
             referee = stack.enter_context(job.start(warn))
@@ -70,7 +70,7 @@ def run_in_terminal(job: Job, kept: bool = True) -> None:
         with _on_interrupt(referee.stop), Progress(console=console, transient=True) as progress:
             bar = progress.add_task("Refereeing", total=job.source.duration)
             match = referee.run(lambda frame, _: progress.update(bar, completed=frame.time), job.live)
-    _print_result(match, kept)
+    _print_result(match)
     if match.summary.status == "interrupted":
         raise typer.Exit(INTERRUPTED)
     if match.summary.problem:
@@ -94,7 +94,7 @@ def _print_calls(before: GameState, after: GameState) -> None:
         say(f"{minutes:3.0f}:{seconds:04.1f}  {call.words} ({call.status}). {call.reason}")
 
 
-def _print_result(match: Match, kept: bool) -> None:
+def _print_result(match: Match) -> None:
     state, summary = match.state, match.summary
     say(f"Score: {state.name('left')} {state.score('left')} - {state.score('right')} {state.name('right')}")
     for side in ("left", "right"):
@@ -103,5 +103,4 @@ def _print_result(match: Match, kept: bool) -> None:
     if state.sides.left:
         say(f"The left goal is defended by {state.sides.left}.")
     footage = "simulated footage" if summary.simulated else "video"
-    place = f", kept in {match.folder}" if kept else ""
-    say(f"{summary.frames} frames, {summary.duration:.1f} s of {footage}{place}")
+    say(f"{summary.frames} frames, {summary.duration:.1f} s of {footage}, saved in {match.folder}")
