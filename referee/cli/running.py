@@ -72,6 +72,7 @@ def run_in_terminal(job: Job) -> None:
             match = referee.run(lambda frame, _: progress.update(bar, completed=frame.time), job.live)
     _print_result(match)
     if match.summary.status == "interrupted":
+        warn(f"referee: {match.summary.problem}")
         raise typer.Exit(INTERRUPTED)
     if match.summary.problem:
         raise RefereeError(f"{match.summary.problem}; what could be read is in {match.folder}")

@@ -55,7 +55,7 @@ class Frame:
 
     def rgb(self, size: tuple[int, int], converter: VideoReformatter) -> Array:
         """Scaled for a screen. Setting a converter up costs more than using it, so keep one."""
-        picture = converter.reformat(self.to_av(), *size, "rgb24", interpolation="BICUBIC")
+        picture = converter.reformat(self.to_av(), *size, "rgb24", interpolation="BILINEAR")
         return np.ascontiguousarray(picture.to_ndarray())
 
 
