@@ -89,7 +89,7 @@ def _project(cameras: Array, turns: Array, points: Array, places: Array, slopes:
             # The slopes of u and v first, then the chain rule through the warp.
             by_angle = focal * growth / (off_axis * off_axis + z * z)
             outward = (by_angle * z - scale) / (off_axis * off_axis)
-            by_bend = focal * (angle * growth - radius) / (math.copysign(2 * k * k, bend) * off_axis)
+            by_bend = focal * (angle * growth - radius) / ((2 if bend > 0 else -2) * k * k * off_axis)
             slope = slopes[c, p]
             for axis in range(2):
                 along, gain = (y, aspect) if axis else (x, 1.0)

@@ -16,6 +16,7 @@ MARGIN = 0.3  # metres around the field in which every line must be the field's 
 UPRIGHT = np.radians(15)  # a streak this near the vertical may be a leg or a goal post
 CLUTTER = 40  # pixels; a shorter streak may be an arm or a caption
 THINNEST = 0.7  # pixels; a thinner line may not show
+MEASURABLE = 4.5  # pixels; blur decides how wide a thinner line looks
 MARK_SLACK = 0.045  # metres; the marks of two known fields differ by 0.1
 MARK_WORTH = 30  # pixels of line
 MIN_GOAL_LINE = 60  # pixels; without a goal line, neither the field nor its length can be told
@@ -61,7 +62,7 @@ def weigh(view: View, camera: Camera) -> Evidence:
     on_field = (np.abs(ground) < limits).all(axis=1)
     up = camera.to_pixels(np.column_stack([ground, np.full(len(ground), 0.05)])) - view.points
     upright = np.abs((up * view.normals).sum(axis=1)) < np.sin(UPRIGHT) * np.linalg.norm(up, axis=1)
-    unexplained = ~explained & ~upright
+    unexplained = ~explained & ~upright & ~_covered_by_goals(camera, view.points)
     unexplained &= np.bincount(view.chains, view.lengths * unexplained)[view.chains] > CLUTTER
     return Evidence(
         explained=float(view.lengths[explained].sum()),
@@ -72,6 +73,15 @@ def weigh(view: View, camera: Camera) -> Evidence:
         drawn=float(drawn.length.sum()),
         penalty_marks=sum(_mark_at(view, camera, side * field.penalty_mark_x) for side in (-1, 1)),
     )
+
+
+def _covered_by_goals(camera: Camera, pixels: Array) -> Array:
+    """Frames and nets are white lines too."""
+    goal, post = camera.field.goal, np.array(camera.field.post)
+    heights = np.linspace(0, goal.height + goal.post_diameter, 16)
+    beyond = np.abs([camera.to_field(pixels, height) for height in heights]) - post
+    depth, aside, slack = beyond[..., 0], beyond[..., 1], goal.post_diameter
+    return ((depth > -slack) & (depth < goal.depth + slack) & (aside < slack)).any(axis=0)
 
 
 def _bare(view: View, drawn: Drawing, width: Array, slack: Array) -> Array:
@@ -94,3 +104,17 @@ def _mark_at(view: View, camera: Camera, x: float) -> bool:
     if peak <= turf * (1 + 3 * MIN_CONTRAST):
         return False
     return bool(abs(np.average(along, weights=(profile - (turf + peak) / 2).clip(0))) < MARK_SLACK)
+
+
+def painted_width(view: View, camera: Camera) -> float | None:
+    """The lines' width in metres, at half their brightness. None if too few are wide enough to measure."""
+    field = camera.field
+    drawn = Model.of(field, field.half_length / 50).drawn(view, np.array(camera.parameters))
+    steps = np.linspace(-2.5, 2.5, 101) * field.line_width
+    pixels = drawn.pixels + steps[:, None, None] * drawn.across * drawn.metre[:, None]
+    lightness = sample(view.lightness, pixels)
+    turf, paint = lightness[[0, -1]].mean(axis=0), lightness.max(axis=0)
+    clear = (field.line_width * drawn.metre > MEASURABLE) & (paint > turf * (1 + 6 * MIN_CONTRAST))
+    clear &= (sample(view.turf, pixels[[0, -1]]) & view.inside(pixels[[0, -1]])).all(axis=0)
+    widths = (lightness > (turf + paint) / 2).sum(axis=0) * (steps[1] - steps[0])
+    return float(np.median(widths[clear])) if clear.sum() >= 20 else None

@@ -52,7 +52,7 @@ class Sightings:
 class Fit:
     parameters: Array
     covariance: Array
-    misses: Array  # of each sighting, in metres on the ground
+    miss: float  # metres on the ground between the sightings and the fit, root mean square
     noise: float  # the misses over those expected of a real field
     cost: float  # minus the log likelihood, comparable between fits to the same sightings
 
@@ -63,7 +63,7 @@ class Fit:
         points = points[camera.sees(points)]
         spread = self._spread(points) if len(points) else np.inf
         # Misses are measured in one direction, and a position has two.
-        error = float(np.sqrt(np.mean(np.square(spread)) + 2 * np.mean(np.square(self.misses))))
+        error = float(np.sqrt(np.mean(np.square(spread)) + 2 * self.miss**2))
         if not error < MAX_ERROR * field.half_length:
             raise CalibrationError("too little of the field can be made out to place the camera precisely")
         return camera.model_copy(update={"error": round(error, 4)})
@@ -101,7 +101,10 @@ def fit(start: Array, sightings: Sightings, kind: LensKind) -> Fit:
         )
     covariance = np.linalg.pinv(solution.jac.T @ solution.jac, rcond=1e-15, hermitian=True)
     cost = solution.cost + sightings.weights.sum() * np.log(assumed) + kind.rarity
-    return Fit(parameters, covariance, misses / np.maximum(metre, 1e-9), noise, float(cost))
+    # Far away a miss is mostly the picture's grain, which the covariance already counts.
+    weights = sightings.weights / expected**2
+    miss = np.sqrt((weights * misses**2).sum() / ((weights * metre**2).sum() + 1e-12))
+    return Fit(parameters, covariance, float(miss), noise, float(cost))
 
 
 def _misses(parameters: Array, sightings: Sightings) -> tuple[Array, Array]:

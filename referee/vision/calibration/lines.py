@@ -13,6 +13,7 @@ from referee.vision.calibration.errors import CalibrationError
 
 # Every picture is first brought to this many pixels, so a "pixel" in this package is a share of the picture.
 WORKING_AREA = 1280 * 720
+MIN_SIDE = 100  # pixels of the source
 SCALES = (1.0, 2.0, 4.0, 8.0)  # Gaussian widths, for lines from under 1 to about 30 pixels wide
 GREEN_HUES = (62, 185)  # degrees
 TURF_HUES = (-45, 80)  # around the commonest green; glare from windows turns turf blue
@@ -51,8 +52,10 @@ class View:
 
 def find_lines(picture: Array) -> View:
     height, width = picture.shape[:2]
+    if min(width, height) < MIN_SIDE:
+        raise CalibrationError(f"a {width}x{height} picture is too small to show a field")
     zoom = np.sqrt(WORKING_AREA / (width * height))
-    size = max(1, round(width * zoom)), max(1, round(height * zoom))
+    size = round(width * zoom), round(height * zoom)
     picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
     turf = _turf(picture)
     lightness = cv2.cvtColor(picture.astype(np.float32), cv2.COLOR_BGR2GRAY)
@@ -101,7 +104,9 @@ def _ridges(lightness: Array, turf: Array, scale: float) -> Array:
     shift = (dx[at] * normals[:, 0] + dy[at] * normals[:, 1]) / curvature[at]
     points = np.column_stack(at[::-1]) + shift[:, None] * normals
     ridges = np.column_stack([points, normals, curvature[at] * scale**1.5, np.full(len(shift), scale)])
-    ridges = ridges[np.abs(shift) < 0.6 * np.abs(normals).max(axis=1)]
+    # A line is level along its length, and the flank of a bright spot is not.
+    level = np.abs(dx[at] * normals[:, 1] - dy[at] * normals[:, 0]) < 0.8 * curvature[at] * scale
+    ridges = ridges[level & (np.abs(shift) < 0.6 * np.abs(normals).max(axis=1))]
 
     points, reach = ridges[:, :2], ridges[:, 2:4] * (1.5 + 2 * scale)
     sides = np.array([points - reach, points + reach])

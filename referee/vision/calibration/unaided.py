@@ -6,13 +6,14 @@ from referee.geometry.camera import Camera
 from referee.geometry.field import FIELD_NAMES, Field
 from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.evidence import Evidence, weigh
+from referee.vision.calibration.evidence import Evidence, painted_width, weigh
 from referee.vision.calibration.fit import Fit
 from referee.vision.calibration.lines import View, find_lines
 from referee.vision.calibration.refine import refine
 from referee.vision.calibration.search import search
 
 MIN_LEAD = 25  # pixels of line by which the best field must beat the next
+MAX_WIDENING = 1.35  # of the lines over the rule book's; overexposure alone gives up to 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,10 @@ def calibrate(picture: Array, field: Field | None = None) -> Camera:
     known = [Field.load(name) for name in FIELD_NAMES]
     leaders = _leaders(view, [field] if field else known)
     if len(leaders) == 1:
-        return leaders[0].fit.camera((picture.shape[1], picture.shape[0]), leaders[0].field)
+        camera = leaders[0].fit.camera((picture.shape[1], picture.shape[0]), leaders[0].field)
+        if field is None:
+            _check_scale(view, camera)
+        return camera
     if leaders:
         raise CalibrationError(f"the lines in view fit {_names(leaders)} equally well; name the field")
     if field and (others := _leaders(view, known)):
@@ -49,6 +53,16 @@ def _leaders(view: View, fields: list[Field]) -> list[Candidate]:
             close = [rival for rival in candidates if best.evidence.score - rival.evidence.score < MIN_LEAD]
             return [best, *(rival for rival in close if rival.field != best.field)]
     return []
+
+
+def _check_scale(view: View, camera: Camera) -> None:
+    """A scaled-down field looks like the full one from further away, but for the width of its tape."""
+    width, name = painted_width(view, camera), camera.field.name
+    if width and width > MAX_WIDENING * camera.field.line_width:
+        raise CalibrationError(
+            f"the field looks like {name} but its lines are too wide, so it may be a smaller copy; "
+            f"name the field {name} if it is full size, or give a field file"
+        )
 
 
 def _names(candidates: list[Candidate]) -> str:
