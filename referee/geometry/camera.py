@@ -104,7 +104,7 @@ class Camera(pydantic.BaseModel):
     def sees(self, points: ArrayLike) -> Array:
         """Whether each of (..., 3) points, or (..., 2) on the ground, falls inside the picture."""
         pixels = self.to_pixels(points) + 0.5
-        return ((pixels >= 0) & (pixels < self.size)).all(axis=-1)
+        return np.asarray(((pixels >= 0) & (pixels < self.size)).all(axis=-1))
 
     def rays(self, pixels: ArrayLike) -> Array:
         """Unit directions in field coordinates through (..., 2) pixels."""

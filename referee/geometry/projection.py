@@ -66,7 +66,7 @@ def _project(cameras: Array, turns: Array, points: Array, places: Array, slopes:
             z = turn[2, 0] * east + turn[2, 1] * north + turn[2, 2] * up
             off_axis = math.sqrt(x * x + y * y) + 1e-12
             angle = math.atan2(off_axis, z)
-            if bend > 0:
+            if bend >= 0:
                 radius = math.tan(k * angle) / k
                 growth = 1 + (k * radius) * (k * radius)
             else:
@@ -89,7 +89,7 @@ def _project(cameras: Array, turns: Array, points: Array, places: Array, slopes:
             # The slopes of u and v first, then the chain rule through the warp.
             by_angle = focal * growth / (off_axis * off_axis + z * z)
             outward = (by_angle * z - scale) / (off_axis * off_axis)
-            by_bend = focal * (angle * growth - radius) / ((2 if bend > 0 else -2) * k * k * off_axis)
+            by_bend = focal * (angle * growth - radius) / ((2 if bend >= 0 else -2) * k * k * off_axis)
             slope = slopes[c, p]
             for axis in range(2):
                 along, gain = (y, aspect) if axis else (x, 1.0)
@@ -132,7 +132,7 @@ def _unproject(cameras: Array, places: Array, directions: Array) -> None:
         v = math.sinh(squeeze * (places[p, 1] - camera[CENTRE_V])) / (squeeze * (1 + SIDE_STRETCH * spread))
         x, y = u / camera[FOCAL], v / (camera[FOCAL] * camera[ASPECT])
         radius, k = math.sqrt(x * x + y * y) + 1e-12, math.sqrt(abs(camera[BEND]) + 1e-8)
-        if camera[BEND] > 0:
+        if camera[BEND] >= 0:
             angle = math.atan(k * radius) / k
         else:
             angle = (math.pi / 2 if k * radius > 1 else math.asin(k * radius)) / k

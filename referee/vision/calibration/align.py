@@ -71,8 +71,8 @@ def _nearest_points(view: View) -> Array:
             empty[y, x] = 0
             _, labels = cv2.distanceTransformWithLabels(empty, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
             point_of = np.zeros(labels.max() + 1, np.int32)
-            point_of[labels[y, x]] = chosen
-            nearest[..., direction] = point_of[labels]
+            point_of[labels[y, x].astype(int)] = chosen
+            nearest[..., direction] = point_of.take(labels.astype(int))
     return nearest
 
 
