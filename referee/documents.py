@@ -14,11 +14,13 @@ Document = TypeVar("Document", bound=BaseModel)
 MAX_BYTES = 1_000_000
 
 
-def read_document(path: Path, shape: type[Document], what: str, parse: Callable[[bytes], Any]) -> Document:
-    """Parse and check a small file; `what` names its kind in the error, as in "a camera file"."""
+def read_document(
+    path: Path, shape: type[Document], what: str, parse: Callable[[bytes], Any], max_bytes: int = MAX_BYTES
+) -> Document:
+    """Parse and check a file; `what` names its kind in the error, as in "a camera file"."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise RefereeError(f"{path}: not {what}: it is larger than {MAX_BYTES // 10**6} MB")
+        if path.stat().st_size > max_bytes:
+            raise RefereeError(f"{path}: not {what}: it is larger than {max_bytes // 10**6} MB")
         return shape.model_validate(parse(path.read_bytes()))
     except OSError as error:
         raise RefereeError(f"{path}: {error.strerror}") from error

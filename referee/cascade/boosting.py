@@ -3,9 +3,8 @@
 The loss grows only linearly with a mistake, so the loose and missing labels of real sets do little harm.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+import pydantic
 from numba import njit
 from scipy.special import expit
 
@@ -17,13 +16,15 @@ BINS = 64
 LOWEST_SCORE = -4.0  # a tracker still has a use for doubtful windows, down to this log-odds
 
 
-@dataclass(frozen=True)
-class Boosting:
-    depth: int = 4
-    shrinkage: float = 0.2
-    features_per_tree: int = 400
-    samples_per_tree: int = 12000
-    hit_rate: float = 0.99  # share of the positives that no early exit may drop
+class Boosting(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid")
+
+    depth: int = pydantic.Field(default=4, ge=1, le=8)
+    shrinkage: float = pydantic.Field(default=0.2, gt=0, le=1)
+    features_per_tree: int = pydantic.Field(default=400, ge=1)
+    samples_per_tree: int = pydantic.Field(default=12000, ge=100)
+    # The share of the positives that no early exit may drop.
+    hit_rate: float = pydantic.Field(default=0.99, gt=0, le=1)
 
 
 class BinnedFeatures:

@@ -1,0 +1,54 @@
+"""From frames to scenes."""
+
+import math
+
+from referee.cascade.channels import Levels
+from referee.geometry.camera import Camera
+from referee.geometry.records import Robot, Scene, Sides
+from referee.video.frame import Frame
+from referee.vision.picture import Picture, field_pixels, measure_levels
+from referee.vision.teams import Teams
+from referee.vision.tracking.ball import BallTracker
+from referee.vision.tracking.ground_filter import as_point
+from referee.vision.tracking.robots import RobotTracker
+
+LEVELS_SECONDS = 0.1  # between measurements of the light
+
+
+class Perception:
+    """Feed it the frames of one camera, in order. Sizes that are left out follow the field."""
+
+    def __init__(
+        self,
+        camera: Camera,
+        robot_height: tuple[float, float] | None = None,
+        ball_diameter: float | None = None,
+        sides: Sides = Sides(),
+    ) -> None:
+        self._robots = RobotTracker(camera, robot_height or camera.field.robot_height)
+        self._ball = BallTracker(camera, ball_diameter or camera.field.ball_diameter)
+        self._teams = Teams(camera.field, sides)
+        self._turf = field_pixels(camera)
+        self._levels: Levels | None = None
+        self._measured = -math.inf
+
+    def update(self, frame: Frame) -> Scene:
+        if self._levels is None or frame.time - self._measured >= LEVELS_SECONDS:
+            self._levels, self._measured = measure_levels(frame, self._turf), frame.time
+        picture, last_scan = Picture(frame, self._levels), self._robots.scanned
+        tracked = self._robots.update(picture)
+        if self._robots.scanned > last_scan:
+            self._teams.update(picture, tracked, min(frame.time - last_scan, 1.0))
+        robots = tuple(
+            Robot(
+                track.id,
+                as_point(track.filter.place),
+                as_point(track.filter.velocity),
+                track.height,
+                outline.box,
+                self._teams.of(track.id),
+                track.fallen,
+            )
+            for track, outline in tracked
+        )
+        return Scene(frame.time, frame.index, robots, *self._ball.update(picture, robots), self._teams.sides)

@@ -1,0 +1,62 @@
+"""A frame made ready for scanning: its turf and white levels, and smaller copies on demand."""
+
+import cv2
+import numpy as np
+
+from referee.cascade.channels import Levels
+from referee.geometry.camera import Camera
+from referee.geometry.records import Array
+from referee.video.frame import Frame
+
+LEAST_CONTRAST = 30  # of white over turf; keeps a blank picture's noise from being stretched into objects
+
+
+class Picture:
+    def __init__(self, frame: Frame, levels: Levels) -> None:
+        self.frame, self.levels = frame, levels
+        self._octaves = [(frame.y, frame.u, frame.v)]
+
+    def planes(self, octave: int) -> tuple[Array, Array, Array]:
+        """Y, U and V, halved `octave` times."""
+        while len(self._octaves) <= octave:
+            y, u, v = map(_halved, self._octaves[-1])
+            self._octaves.append((y, u, v))
+        return self._octaves[octave]
+
+    def colours(self, pixels: Array) -> Array:
+        """Y, U and V at (..., 2) pixels, along a new first axis. Beyond the picture its edge goes on."""
+        frame = self.frame
+        x, y = (np.clip(pixels[..., axis] + 0.5, 0, frame.size[axis] - 1).astype(int) for axis in (0, 1))
+        return np.array([frame.y[y, x], frame.u[y >> 1, x >> 1], frame.v[y >> 1, x >> 1]], np.float32)
+
+    def is_turf(self, pixels: Array) -> Array:
+        inside = (pixels >= 0) & (pixels < self.frame.size)
+        return turf_like(self.colours(pixels), self.levels) & inside[..., 0] & inside[..., 1]
+
+
+def turf_like(colours: Array, levels: Levels) -> Array:
+    """Green enough and far from white. Uneven light and shadows need the wide bounds."""
+    y, u, v = colours
+    turf_u, turf_v = levels.u - 128, levels.v - 128
+    green = (u - 128) * turf_u + (v - 128) * turf_v > 0.3 * (turf_u**2 + turf_v**2)
+    return green & (y < levels.y + 0.35 * (levels.white - levels.y))
+
+
+def _halved(plane: Array) -> Array:
+    rows, columns = plane.shape[0] // 2, plane.shape[1] // 2
+    return cv2.resize(plane[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
+
+
+def measure_levels(frame: Frame, pixels: Array) -> Levels:
+    """From (n, 2) whole pixels that mostly show turf; the lines and robots among them give the white."""
+    x, y = pixels.T
+    dim, bright = np.quantile(frame.y[y, x], (0.5, 0.995))
+    u, v = (float(np.median(plane[y // 2, x // 2])) for plane in (frame.u, frame.v))
+    return Levels(float(dim), u, v, float(max(bright, dim + LEAST_CONTRAST)))
+
+
+def field_pixels(camera: Camera) -> Array:
+    """Whole pixels scattered evenly over the part of the field that is in view."""
+    field = camera.field
+    points = np.random.default_rng(0).uniform(-1, 1, (3000, 2)) * (field.half_length, field.half_width)
+    return np.rint(camera.to_pixels(points[camera.sees(points)])).astype(int)

@@ -1,0 +1,140 @@
+"""Which two colours play, who wears which, and which end each defends."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from referee.geometry.field import Field
+from referee.geometry.records import COLOURS, Array, Colour, Side, Sides, opposite
+from referee.vision.body import Outline
+from referee.vision.jersey import cloth_and_body, misfits
+from referee.vision.picture import Picture
+from referee.vision.tracking.robot_track import RobotTrack
+
+JERSEY_SECONDS, KEEPER_SECONDS, SIDES_SECONDS = 20.0, 10.0, 60.0  # how long each vote is remembered
+ENOUGH_LOOKS = 3
+ODD_ONE_OUT = 6.0  # the misfit beyond which a robot wears neither team's colour
+SECOND_TEAM = 2.0  # the misfit that a second colour must save, or one team would be split in two
+DECIDED = 0.5  # seconds of plain evidence that settle the sides
+
+_PAIRS = np.array(list(combinations_with_replacement(range(len(COLOURS)), 2)))
+
+
+@dataclass
+class _Player:
+    seen: float
+    looks: float = 0.0
+    shades: Array = field(default_factory=lambda: np.zeros((2, 3)))
+    in_goal: float = 0.0  # how much it has lately stood in goal: -1 always the left one, 1 always the right
+    visits: int = 0
+
+
+class Teams:
+    def __init__(self, playing_field: Field, given: Sides) -> None:
+        self.sides, self._given, self._field = given, given, playing_field
+        self._players: dict[int, _Player] = {}
+        self._teams: dict[int, Colour | None] = {}
+        self._rightward = np.zeros(len(COLOURS))  # evidence that each colour defends the right
+
+    def of(self, robot: int) -> Colour | None:
+        return self._teams.get(robot)
+
+    def update(self, picture: Picture, robots: Sequence[tuple[RobotTrack, Outline]], seconds: float) -> None:
+        time = picture.frame.time
+        for track, outline in robots:
+            self._look_at(track, outline, picture, seconds)
+        self._players = {id: each for id, each in self._players.items() if time - each.seen < JERSEY_SECONDS}
+        tracks = [track for track, _ in robots if self._players[track.id].looks >= ENOUGH_LOOKS]
+        if not tracks:
+            return
+        players = [self._players[track.id] for track in tracks]
+        cloths, bodies = np.array([player.shades for player in players]).transpose(1, 0, 2)
+        # Robots' bodies are white, gray or black, so their colour is that of the light.
+        costs = misfits(cloths - np.median(bodies, axis=0) * (0, 1, 1))
+        costs -= costs.min(axis=1, keepdims=True)
+        keepers = self._keepers(players)
+        pair = self._colours(costs, list(keepers.values()))
+        worn = pair[costs[:, pair].argmin(axis=1)]
+        self._vote_on_sides(tracks, worn, costs, keepers, seconds)
+        self._name_sides(pair)
+        teams: list[Colour | None] = [COLOURS[index] for index in worn]
+        for end, index in keepers.items():
+            # An attacker may linger before an empty goal; anyone else there is its keeper.
+            if self.sides.team(end) and COLOURS[costs[index].argmin()] != self.sides.team(opposite(end)):
+                teams[index] = self.sides.team(end)
+        self._teams = {id: team for id, team in self._teams.items() if id in self._players}
+        self._teams |= {track.id: team for track, team in zip(tracks, teams, strict=True)}
+
+    def _look_at(self, track: RobotTrack, outline: Outline, picture: Picture, seconds: float) -> None:
+        player = self._players.setdefault(track.id, _Player(picture.frame.time))
+        player.seen, player.visits = picture.frame.time, player.visits + 1
+        x, y = track.filter.place
+        keeps = (
+            abs(x) > self._field.half_length - 1.5 * track.height
+            and abs(y) < self._field.post[1] + track.height / 2
+        )
+        player.in_goal += max(1 / player.visits, min(seconds / KEEPER_SECONDS, 1)) * (
+            math.copysign(keeps, x) - player.in_goal
+        )
+        if track.detected == picture.frame.time and not track.obscured and not track.fallen:
+            player.looks += 1
+            share = max(1 / player.looks, min(seconds / JERSEY_SECONDS, 1))
+            player.shades += share * (cloth_and_body(picture, outline.ellipse) - player.shades)
+
+    @staticmethod
+    def _keepers(players: Sequence[_Player]) -> dict[Side, int]:
+        habits = np.array([player.in_goal for player in players])
+        ends: dict[Side, int] = {"left": int(habits.argmin()), "right": int(habits.argmax())}
+        return {
+            end: index for end, index in ends.items() if habits[index] * (1 if end == "right" else -1) > 0.6
+        }
+
+    def _colours(self, costs: Array, keepers: list[int]) -> Array:
+        """The indices of the one or two colours that explain the field players best."""
+        weights = np.ones(len(costs))
+        weights[keepers] = 0.3
+        totals = weights @ np.minimum(costs[:, _PAIRS].min(axis=2), ODD_ONE_OUT)
+        totals += SECOND_TEAM * (_PAIRS[:, 0] != _PAIRS[:, 1])
+        for colour in filter(None, (self._given.left, self._given.right)):
+            totals[(COLOURS.index(colour) != _PAIRS).all(axis=1)] = np.inf
+        return np.unique(_PAIRS[totals.argmin()])
+
+    def _vote_on_sides(
+        self,
+        tracks: Sequence[RobotTrack],
+        worn: Array,
+        costs: Array,
+        keepers: dict[Side, int],
+        seconds: float,
+    ) -> None:
+        """A team stands, on the whole, nearer its own goal than the other does; and so does its keeper."""
+        x, y = np.array([track.filter.place for track in tracks]).T
+        counts = np.abs(y) < self._field.half_width
+        self._rightward *= math.exp(-seconds / SIDES_SECONDS)
+        for end, index in keepers.items():
+            counts[index] = False
+            if costs[index, worn[index]] == 0:
+                self._rightward[worn[index]] += seconds * (1 if end == "right" else -1)
+        for colour in set(worn[counts]):
+            own, others = x[counts & (worn == colour)], x[counts & (worn != colour)]
+            if len(others):
+                self._rightward[colour] += seconds * (own.mean() - others.mean()) / self._field.half_length
+
+    def _name_sides(self, pair: Array) -> None:
+        left, right = self._given.left, self._given.right
+        names = [COLOURS[index] for index in pair[np.argsort(self._rightward[pair])]]
+        others = [name for name in names if name not in (left, right)]
+        if left or right:
+            other = others[0] if others else None
+            self.sides = Sides(left or other, right or other)
+        elif len(pair) == 2 and np.ptp(self._rightward[pair]) > DECIDED:
+            self.sides = Sides(*names)
+        elif (
+            len(pair) == 1
+            and self.sides.side_of(names[0]) is None
+            and abs(self._rightward[pair[0]]) > DECIDED
+        ):
+            self.sides = Sides(right=names[0]) if self._rightward[pair[0]] > 0 else Sides(left=names[0])

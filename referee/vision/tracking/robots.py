@@ -1,0 +1,144 @@
+"""Follows the robots: detection a few times a second, mean shift in between."""
+
+import math
+from collections.abc import Sequence
+from itertools import count, cycle
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from referee.geometry.camera import Camera
+from referee.geometry.records import Box
+from referee.vision.body import Outline, outlines
+from referee.vision.picture import Picture
+from referee.vision.robots import RobotDetector, Sighting
+from referee.vision.tracking.robot_track import CONFIRMED, DISPROVED, RobotTrack
+
+SCAN_SECONDS = 0.24  # 6 frames at 25 a second, 8 at 30
+RETRY_SECONDS = 0.1  # between searches for a robot that mean shift has lost
+GATE = 13.8  # 99.9% of a chi-square with two degrees of freedom
+PERSONAL_SPACE = 0.3  # robot heights; two robots never stand closer
+RECALL_SECONDS, RECALL_HEIGHTS = 10.0, 1.2  # a robot that turns up this soon and near keeps its id
+
+
+class RobotTracker:
+    def __init__(self, camera: Camera, heights: tuple[float, float]) -> None:
+        self.camera, self.detector = camera, RobotDetector(camera, heights)
+        self.tracks: list[RobotTrack] = []
+        self._lost: list[RobotTrack] = []
+        self._ids, self._heights_in_turn = count(1), cycle(self.detector.heights)
+        self._time = self.scanned = -math.inf
+
+    def update(self, picture: Picture) -> list[tuple[RobotTrack, Outline]]:
+        """The confirmed robots."""
+        time = picture.frame.time
+        seconds, self._time = time - self._time, time
+        for track in self.tracks:
+            track.filter.predict(seconds)
+        shapes = self._outlines(self.tracks)
+        for track, outline in zip(self.tracks, shapes, strict=True):
+            track.follow(picture, outline, seconds)
+        if time - self.scanned > SCAN_SECONDS - 1e-3:
+            self._scan(picture, [outline.box for outline in shapes])
+        else:
+            self._seek_lost(picture)
+        confirmed = [track for track in self.tracks if track.id > 0]
+        return list(zip(confirmed, self._outlines(confirmed), strict=True))
+
+    def _outlines(self, tracks: Sequence[RobotTrack]) -> list[Outline]:
+        if not tracks:
+            return []
+        table = np.array([(*track.filter.place.tolist(), track.height, track.fallen) for track in tracks])
+        return outlines(self.camera, table[:, :2], table[:, 2], table[:, 3])
+
+    def _scan(self, picture: Picture, boxes: Sequence[Box]) -> None:
+        # Robots of a height not yet seen can wait their turn, which saves most of a mixed field's cost.
+        heights = {self.detector.nearest_height(track.height) for track in self.tracks}
+        sightings = self.detector.everywhere(picture, heights and heights | {next(self._heights_in_turn)})
+        seconds, self.scanned = self._time - self.scanned, self._time
+        pairs = self._assign(sightings)
+        for index, (track, covered) in enumerate(zip(self.tracks, self._covered(boxes), strict=True)):
+            if index in pairs:
+                track.detect(sightings[pairs[index]], self._time)
+            else:
+                track.miss(seconds, covered)
+        for index, sighting in enumerate(sightings):
+            if index not in pairs.values() and sighting.score > 0:
+                self.tracks.append(RobotTrack(sighting, self.camera, self._time))
+        self._weed()
+        for track in self.tracks:
+            if track.id == 0 and track.belief >= CONFIRMED:
+                track.id = self._recalled_id(track) or next(self._ids)
+
+    def _seek_lost(self, picture: Picture) -> None:
+        for index, track in enumerate(self.tracks):
+            if track.id == 0 or not track.obscured or self._time - track.sought < RETRY_SECONDS:
+                continue
+            # One search at once; if that fails, the robot is out of sight and the next full scan will do.
+            if track.sought > track.detected:
+                continue
+            track.sought = self._time
+            sightings = self.detector.around(picture, track.filter.place, track.height, 0.5 * track.height)
+            pairs = self._assign(sightings)
+            if index in pairs:
+                track.detect(sightings[pairs[index]], self._time)
+
+    def _assign(self, sightings: Sequence[Sighting]) -> dict[int, int]:
+        """The optimal pairing of track indices with sighting indices. Either may stay single."""
+        if not self.tracks or not sightings:
+            return {}
+        costs = np.full((len(self.tracks), len(sightings)), np.inf)
+        places = np.array([sighting.place for sighting in sightings])
+        for row, track in enumerate(self.tracks):
+            for column in np.flatnonzero(np.hypot(*(places - track.filter.place).T) < 4 * track.height):
+                costs[row, column] = track.cost(sightings[column])
+        worth = np.clip([sighting.score for sighting in sightings], -4, 4) + 4
+        seniority = np.array([[4.0 * (track.id > 0)] for track in self.tracks])
+        gains = np.where(costs < GATE, GATE - costs + worth + seniority, 0)
+        rows, columns = linear_sum_assignment(gains, maximize=True)
+        return {
+            int(row): int(column) for row, column in zip(rows, columns, strict=True) if gains[row, column]
+        }
+
+    def _covered(self, boxes: Sequence[Box]) -> list[bool]:
+        """Whether a quarter of each track's box is shared with a confirmed robot's."""
+        corners = np.array([(*box[:2], box.left + box.width, box.top + box.height) for box in boxes]).reshape(
+            -1, 4
+        )
+        sides = np.minimum(corners[:, None, 2:], corners[:, 2:]) - np.maximum(
+            corners[:, None, :2], corners[:, :2]
+        )
+        shared = np.maximum(sides, 0).prod(axis=-1)
+        others = ~np.eye(len(boxes), dtype=bool) & [track.id > 0 for track in self.tracks] if boxes else False
+        return ((shared * others).sum(axis=1) > shared.diagonal() / 4).tolist()
+
+    def _weed(self) -> None:
+        """Drop what is disproved, and the less believed of two tracks on one robot."""
+        kept: list[RobotTrack] = []
+        for track in sorted(self.tracks, key=lambda track: (track.id == 0, -track.belief)):
+            doubled = any(_distance(track, other) < PERSONAL_SPACE * track.height for other in kept)
+            if track.belief > (DISPROVED if track.id else 0) and not (doubled and self._is_spare(track)):
+                kept.append(track)
+            elif track.id > 0:
+                self._lost.append(track)
+        self.tracks = [track for track in self.tracks if track in kept]
+        self._lost = [track for track in self._lost if self._time - track.detected < RECALL_SECONDS]
+
+    def _is_spare(self, track: RobotTrack) -> bool:
+        return track.id == 0 or self._time - track.detected > 1.0
+
+    def _recalled_id(self, track: RobotTrack) -> int | None:
+        """The id of a robot that was lost near here, or is still sought near here in vain."""
+        sought = [other for other in self.tracks if other.id > 0 and self._is_spare(other)]
+        nearest = min([*self._lost, *sought], key=lambda other: _distance(track, other), default=None)
+        if nearest is None or _distance(track, nearest) > RECALL_HEIGHTS * track.height:
+            return None
+        if nearest in self._lost:
+            self._lost.remove(nearest)
+        else:
+            self.tracks = [other for other in self.tracks if other is not nearest]
+        return nearest.id
+
+
+def _distance(track: RobotTrack, other: RobotTrack) -> float:
+    return math.dist(track.filter.place, other.filter.place)
