@@ -1,0 +1,41 @@
+"""The lines round the field. They belong to it, so a ball is out only when all of it is past all of a line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from referee.geometry.field import Field
+from referee.geometry.records import Array, Point, Side
+
+
+@dataclass(frozen=True)
+class Exit:
+    """How the ball left the field."""
+
+    time: float
+    position: Point
+    over_goal_line: bool
+    in_goal: bool
+    plain: bool  # the evidence clears the line, and the post, by more than its uncertainty
+    confidence: float
+    evidence: str
+
+    @property
+    def end(self) -> Side:
+        return "left" if self.position[0] < 0 else "right"
+
+
+def margins(field: Field, places: ArrayLike, radius: float) -> Array:
+    """Metres by which balls at (..., 2) places have cleared a goal line and a touchline; negative if not."""
+    return np.abs(places) - np.add((field.half_length, field.half_width), field.line_width / 2 + radius)
+
+
+def on_line(field: Field, place: ArrayLike) -> Point:
+    limits = np.array([field.half_length, field.half_width])
+    x, y = np.clip(place, -limits, limits).tolist()
+    return x, y
+
+
+def centimetres(metres: float) -> str:
+    return f"{100 * metres:.0f} cm"

@@ -1,0 +1,42 @@
+"""A ball that has probably left the field unseen. Such a call is only ever proposed."""
+
+import numpy as np
+
+from referee.game.rules.boundary import Exit, margins, on_line
+from referee.geometry.field import Field
+from referee.geometry.records import HiddenBall
+
+LIKELY = 0.7  # the share of the ball's possible places that must lie beyond a line
+WAIT_SECONDS = 1.2  # for the ball to show itself again, once it is more likely out than in
+
+
+class HiddenExit:
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._probably_out: float | None = None
+
+    def update(self, time: float, hidden: HiddenBall | None) -> Exit | None:
+        beyond = margins(self._field, hidden.places, hidden.radius) if hidden else np.zeros((1, 2))
+        out = beyond.max(axis=1) > 0
+        if hidden is None or out.mean() < 0.5:
+            self._probably_out = None
+            return None
+        if self._probably_out is None:
+            self._probably_out = time
+        if out.mean() < LIKELY or time - self._probably_out < WAIT_SECONDS:
+            return None
+        over_goal_line = beyond[:, 0] > beyond[:, 1]
+        in_goal = over_goal_line & (np.abs(hidden.places[:, 1]) < self._field.post[1])
+        outcomes = over_goal_line.astype(int) + in_goal
+        outcome = int(np.bincount(outcomes[out]).argmax())
+        agreeing = out & (outcomes == outcome)
+        where = ("beyond the touchline", "beyond the goal line", "in the goal")[outcome]
+        cover = "" if hidden.hidden_by is None else " behind a robot"
+        evidence = (
+            f"The ball has been hidden{cover} for {time - hidden.since:.1f} s, "
+            f"and {agreeing.mean():.0%} of the places where it can be are {where}."
+        )
+        position = on_line(self._field, np.median(hidden.places[agreeing], axis=0))
+        # The places follow from a simple model of the ball, which may itself be wrong.
+        confidence = 0.8 * float(agreeing.mean())
+        return Exit(self._probably_out, position, outcome > 0, outcome == 2, False, confidence, evidence)

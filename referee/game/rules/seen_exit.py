@@ -1,0 +1,95 @@
+"""A ball that is seen beyond a line."""
+
+import math
+
+import numpy as np
+from scipy.special import ndtr
+
+from referee.game.rules.boundary import Exit, centimetres, margins, on_line
+from referee.geometry.field import Field
+from referee.geometry.records import Ball
+
+CLEAR = 2.0  # standard deviations beyond the line that leave no doubt
+CLEAR_SIGHTINGS = 3
+CONFIRM_SECONDS = 0.3  # a bouncing ball seems farther away than it is, and comes back within this time
+LINGER_SECONDS = 1.5  # a ball that stays this long within its uncertainty of the line will get no clearer
+LONGEST_GAP = 1.0  # seconds unseen, after which the way that the ball took is a guess
+
+
+class Excursion:
+    """From the first sighting beyond a line, until the ball is back or a verdict is reached."""
+
+    def __init__(self, field: Field, inside: tuple[float, Ball], time: float, ball: Ball) -> None:
+        self._field, self._began, (earlier, before) = field, time, inside
+        start, stop = (margins(field, each.position, each.radius) for each in (before, ball))
+        shares = np.where(stop > 0, start / np.minimum(start - stop, -1e-9), np.inf)
+        self._axis, self._gap = int(shares.argmin()), time - earlier
+        share = float(shares.min())
+        self._time = earlier + share * self._gap
+        self._crossing = np.add(before.position, share * np.subtract(ball.position, before.position))
+        self._clearest, self._latest, self._sightings, self._clear_sightings = ball, ball, 0, 0
+
+    def add(self, ball: Ball) -> None:
+        self._latest, self._clearest = ball, max(self._clearest, ball, key=self._clearance)
+        self._sightings += 1
+        self._clear_sightings += self._clearance(ball) > CLEAR
+
+    def verdict(self, time: float, back_inside: bool) -> Exit | None:
+        lasted, clear = time - self._began, self._clear_sightings >= CLEAR_SIGHTINGS
+        if back_inside:
+            # Only a net sends the ball straight back; anywhere else it was in the air.
+            return self._exit(False) if clear and self._in_goal else None
+        if clear and lasted >= CONFIRM_SECONDS:
+            return self._exit(self._gap <= LONGEST_GAP)
+        if (
+            lasted >= LINGER_SECONDS
+            and self._sightings >= CLEAR_SIGHTINGS
+            and self._clearance(self._clearest) > 0.5
+        ):
+            return self._exit(False)
+        return None
+
+    def _margin(self, ball: Ball) -> float:
+        return float(margins(self._field, ball.position, ball.radius)[self._axis])
+
+    def _clearance(self, ball: Ball) -> float:
+        return self._margin(ball) / ball.spread[self._axis]
+
+    @property
+    def _in_goal(self) -> bool:
+        return self._axis == 0 and abs(self._crossing[1]) < self._field.post[1]
+
+    def _exit(self, plain: bool) -> Exit:
+        ball, field = self._clearest, self._field
+        margin, spread = centimetres(self._margin(ball)), centimetres(ball.spread[self._axis])
+        line = "touchline" if self._axis else "goal line"
+        evidence = f"The ball was seen {margin} beyond the {line}, give or take {spread}."
+        confidence = float(ndtr(self._clearance(ball)))
+        if self._axis == 0:
+            # The net keeps a ball on its side of the post, so any sighting there may settle which side that is.
+            inward = 1 if self._in_goal else -1
+            offsets = (
+                inward * (field.post[1] - abs(y)) for y in (self._crossing[1], self._latest.position[1])
+            )
+            past_post = max(offsets) / ball.spread[1]
+            confidence *= float(ndtr(past_post))
+            if past_post < CLEAR:
+                plain, evidence = False, f"{evidence} It passed too near the post to be sure on which side."
+        if self._in_goal and not self._is_in_net(self._latest):
+            plain, evidence = False, f"{evidence} It did not stay in the net."
+        if self._gap > LONGEST_GAP:
+            evidence += f" It crossed unseen, within {self._gap:.1f} s."
+        confidence *= 1 if plain else 0.8
+        return Exit(
+            self._time,
+            on_line(field, self._crossing),
+            self._axis == 0,
+            self._in_goal,
+            plain,
+            confidence,
+            evidence,
+        )
+
+    def _is_in_net(self, ball: Ball) -> bool:
+        far_corner = np.add(self._field.post, (self._field.goal.depth, 0))
+        return bool((np.abs(ball.position) < far_corner + CLEAR * math.hypot(*ball.spread)).all())
