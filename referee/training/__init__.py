@@ -1,1 +1,1 @@
-"""Builds the shipped models from their recipes."""
+"""Turns real and rendered pictures into the cascades that find robots and the ball."""

@@ -1,0 +1,13 @@
+# Upright robots. Rebuild with: referee train --recipe robot --data DATA --out models/robot.npz
+version: 1
+target: robot
+rounds: [32, 128, 384, 1024]
+features: 5000
+negatives_per_round: 15000
+renders: {halls: 300, pictures_per_hall: 5, nao_mesh: meshes/NaoV6H25.rsi3}
+sets:
+  - {folder: images/sideline-eindhoven2016, field: spl-2019}
+  - {folder: images/onboard-spqr}
+  - {folder: images/onboard-fhog}
+  - {folder: images/humanoids-bonn, before: "1500", complete: false}
+  - {folder: images/no-robots-office, labelled: false}
