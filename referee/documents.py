@@ -1,7 +1,9 @@
-"""Reading the JSON and YAML files that users write or keep."""
+"""Reading and writing the files that users write or keep."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
 import yaml
@@ -35,3 +37,24 @@ def first_problem(error: ValidationError) -> str:
     place = ".".join(map(str, problem["loc"]))
     message = problem["msg"].removeprefix("Value error, ")
     return f"{place}: {message}" if place else message
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a full disk or a missing permission into the user's kind of error."""
+    try:
+        yield
+    except OSError as error:
+        raise RefereeError(f"{path}: cannot write there: {error.strerror}") from error
+
+
+def check_replaceable(path: Path, load: Callable[[Path], object], kind: str) -> None:
+    """Before long work: its result can be written to `path`, and will replace nothing but its own kind."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=path.parent).close()
+        if path.exists() and path.stat().st_size:
+            try:
+                load(path)
+            except RefereeError as error:
+                raise RefereeError(f"{path}: it exists and is no {kind} file; name another") from error

@@ -190,7 +190,7 @@ def _details(feed: Feed) -> list[str]:
         return [feed.name]
     camera = feed.match.camera
     details = ["Simulated footage"] if feed.match.summary.simulated else []
-    details.append(f"Field {camera.field.name}, lines fit to {100 * camera.error:.1f} cm")
+    details.append(f"Field {camera.field.name}, positions good to {100 * camera.error:.1f} cm")
     if isinstance(feed, RefereeFeed) and (target := feed.job.control):
         details.append(
             f"Controlling teams {target.teams[0]} and {target.teams[1]} at {target.host}:{target.port}"

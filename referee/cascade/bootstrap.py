@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.cascade.boosting import BinnedFeatures, Boosting, boost
-from referee.cascade.channels import CHANNELS
+from referee.cascade.channels import CHANNELS, mirrored
 from referee.cascade.features import random_features
 from referee.cascade.model import Cascade
 from referee.errors import RefereeError
@@ -39,6 +39,7 @@ def train_cascade(
     negatives = _random_negatives(sheets, window, negatives_per_round, rng)
     if min(len(positives), len(negatives)) < FEWEST_SAMPLES:
         raise RefereeError(f"too few samples: {len(positives)} positives and {len(negatives)} negatives")
+    positives = np.concatenate([positives, mirrored(positives)])
     typical = np.concatenate([rng.permutation(positives)[:2000], negatives[:1000]])
     binning = BinnedFeatures(random_features(window, feature_count, rng), typical)
     bins = binning.of(positives)

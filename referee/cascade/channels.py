@@ -25,6 +25,12 @@ class Levels(NamedTuple):
     white: float
 
 
+def mirrored(sums: Array) -> Array:
+    """The (..., rows, columns, CHANNELS) integral channels of the same pictures flipped left to right."""
+    order = [*range(GRADIENT + 1), *(GRADIENT + 1 + -np.arange(ORIENTATIONS) % ORIENTATIONS)]
+    return np.ascontiguousarray((sums[..., -1:, :] - sums[..., ::-1, :])[..., order])
+
+
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def integral_channels(y: Array, u: Array, v: Array, levels: Levels) -> Array:
     """(rows + 1, columns + 1, CHANNELS) sums over the cells; `u` and `v` hold one value a cell.

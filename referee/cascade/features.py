@@ -12,7 +12,7 @@ LARGEST_SIDE = 10  # cells; keeps a rectangle's sum within 16 bits
 
 
 def random_features(window: tuple[int, int], count: int, rng: np.random.Generator) -> Array:
-    """Mostly small rectangles, mostly near the middle; half are compared with a neighbour or a mirror image."""
+    """Mostly small rectangles near the middle; half are compared with a neighbour or a mirror image."""
     shape = np.array(window)
     sizes = np.minimum(rng.geometric(0.35, (count, 2)), np.minimum(shape // 2, LARGEST_SIDE))
     room = shape - sizes

@@ -17,7 +17,7 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class Cascade:
-    """Boosted trees whose running sum is a log-odds. A window is dropped once the sum falls below `floors`."""
+    """Boosted trees whose running sum is a log-odds. A window is dropped once that is below `floors`."""
 
     window: tuple[int, int]  # rows and columns of cells
     features: Array  # (trees, nodes, FEATURE_LENGTH); node n has the children 2n + 1 and 2n + 2

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from referee.cli import commands
+from referee.cli import commands, models
 from referee.errors import RefereeError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "analyze": commands.analyze,
     "live": commands.live,
     "calibrate": commands.calibrate,
+    "train": models.train,
     "open": commands.open_window,
 }
 for name, command in COMMANDS.items():

@@ -1,6 +1,8 @@
 """A field's dimensions and the lines that follow from them."""
 
 import json
+import re
+from difflib import get_close_matches
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
@@ -20,10 +22,32 @@ Length = Annotated[float, pydantic.Field(gt=0, le=50)]
 OptionalLength = Annotated[float, pydantic.Field(ge=0, le=50)]  # 0: the field has no such marking
 
 
+def _plain(word: object) -> str:
+    return re.sub(r"[\s_-]", "", str(word)).lower().replace("center", "centre")
+
+
 class _RuleBookFormat(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(
         frozen=True, alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True
     )
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, document: object) -> object:
+        """Any spelling of a key will do. A misspelt one is refused, or its default would apply unseen."""
+        if not isinstance(document, dict):
+            return document
+        known = {
+            _plain(key): name for name, own in cls.model_fields.items() for key in (name, own.alias or name)
+        }
+        matched = {}
+        for key, value in document.items():
+            plain = _plain(key).replace("goalbox", "goal")  # the 2021 rule book's name for the goal area
+            if plain in known:
+                matched[cls.model_fields[known[plain]].alias] = value
+            elif near := get_close_matches(plain, known, 1, 0.8):
+                raise ValueError(f"unknown key {key!r}; is it {cls.model_fields[known[near[0]]].alias!r}?")
+        return matched
 
 
 class Markings(_RuleBookFormat):
@@ -54,7 +78,7 @@ class Field(_RuleBookFormat):
     goal: Goal
     line_width: Annotated[float, pydantic.Field(gt=0, le=0.5)] = 0.05
     corner_arc_radius: OptionalLength = 0
-    measured_to: Literal["centre", "outer"] = "centre"
+    measured_to: Annotated[Literal["centre", "outer"], pydantic.BeforeValidator(_plain)] = "centre"
     # What usually plays on this field, for users who do not say.
     robot_height: tuple[Length, Length] = (0.57, 0.57)
     ball_diameter: Length = 0.1

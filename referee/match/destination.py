@@ -3,12 +3,13 @@
 from itertools import count
 from pathlib import Path
 
+from referee.documents import writing
 from referee.errors import RefereeError
 from referee.game.log import GameLog
 from referee.geometry.camera import Camera
 from referee.match import layout
 from referee.match.folder import Match
-from referee.match.layout import Summary, writing
+from referee.match.layout import Summary
 
 
 def check_destination(out: Path, camera: Camera | None) -> None:

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, NamedTuple, TextIO
 
 import pydantic
 
-from referee.documents import first_problem, read_document
+from referee.documents import first_problem, read_document, writing
 from referee.errors import RefereeError
 from referee.game.actions import Action
 from referee.game.state import Mode
@@ -55,15 +55,6 @@ class Statistic(NamedTuple):
     player: int | None
     value: float
     unit: str
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Turn a full disk or a missing permission into the user's kind of error."""
-    try:
-        yield
-    except OSError as error:
-        raise RefereeError(f"{path}: cannot write there: {error.strerror}") from error
 
 
 @contextmanager

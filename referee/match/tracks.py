@@ -6,8 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from referee.documents import writing
 from referee.geometry.records import Box, Colour, Point, Scene
-from referee.match.layout import reading, replacing, writing
+from referee.match.layout import reading, replacing
 
 HEADER = "time,frame,object,id,team,player,x,y,fallen,left,top,width,height"
 FLUSH_EVERY = 1.0  # seconds of video

@@ -1,16 +1,18 @@
 """Getting the camera for a source: from a file, or from the picture."""
 
 from contextlib import closing
+from itertools import chain, islice
 from pathlib import Path
 
+from referee.documents import check_replaceable, writing
 from referee.errors import RefereeError
 from referee.geometry.camera import Camera
 from referee.geometry.field import Field
-from referee.match.layout import writing
 from referee.video.files import VideoFile
 from referee.video.live import Source
 from referee.vision import calibration
 
+ATTEMPTS = 4  # of five seconds each
 SAME_SIZE = 0.05  # metres by which two fields' outlines may differ and still share a calibration
 
 
@@ -27,28 +29,27 @@ def load_camera(path: Path, size: tuple[int, int], field: Field | None) -> Camer
 
 
 def find_camera(source: Source | VideoFile, field: Field | None) -> Camera:
-    try:
-        with closing(source.frames()) as frames:
-            return calibration.calibrate(calibration.empty_field(frames), field)
-    except calibration.CalibrationError as error:
-        raise calibration.CalibrationError(f"{source.name}: cannot find the field: {error}") from error
+    """A title card, or somebody before the lens, may spoil the first seconds, so later ones get a turn."""
+    refusals = []
+    with closing(source.frames()) as frames:
+        for first in islice(frames, ATTEMPTS):  # each attempt reads on from where the last one stopped
+            try:
+                return calibration.calibrate(calibration.empty_field(chain([first], frames)), field)
+            except calibration.CalibrationError as error:
+                refusals.append(str(error))
+    cause = refusals[-1] if refusals else "it has no pictures"
+    raise calibration.CalibrationError(f"{source.name}: cannot find the field: {cause}")
 
 
 def calibrate_file(path: Path, out: Path, field_name: str | None, marks: Path | None) -> Camera:
     """Calibrate on a video or picture and write the camera file, which may replace only another one."""
     video, field = VideoFile(path), Field.load(field_name) if field_name else None
-    with writing(out):
-        if out.exists() and out.stat().st_size:
-            try:
-                Camera.load(out)
-            except RefereeError as error:
-                raise RefereeError(f"{out}: it exists and is no camera file; name another") from error
+    check_replaceable(out, Camera.load, "camera")
     if marks is None:
         camera = find_camera(video, field)
     else:
         camera = _resized(calibration.calibrate_from_marks(marks, field), video.size, marks)
     with writing(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
         camera.save(out)
     return camera
 

@@ -56,6 +56,9 @@ LYING = Pose(lean=1.52, head_down=-0.4).with_limbs(arm_out=0.3, elbow=0, hip=0.1
 LYING_ON_BACK = Pose(lean=-1.55, head_down=0.3).with_limbs(arm_out=0.4, hip=0.22, knee=0.28)
 LYING_ON_SIDE = Pose(Limbs(0.4, hip=0.4, knee=0.6), Limbs(1.0, 0.0, hip=0.2, knee=0.4), roll=1.47)
 SITTING = Pose(lean=-0.3).with_limbs(shoulder=-0.7, arm_out=0.7, elbow=0.5, hip=1.5, leg_out=0.25, knee=0.3)
+STRADDLING = SITTING._replace(lean=-0.1).with_limbs(hip=1.45, leg_out=0.75, knee=0.1)
+DIVING = Pose(Limbs(2.9, 0.1, hip=0.2, knee=0.3), Limbs(2.9, 0.0, hip=0.1, knee=0.2), roll=1.47)
+REACHING = LYING.with_limbs(shoulder=2.9, arm_out=0.2)
 ON_ALL_FOURS = Pose(lean=1.35).with_limbs(shoulder=1.3, hip=1.7, knee=2.0, ankle=0.4)
 SQUATTING = crouching(1.0, lean=0.35).with_limbs(shoulder=0.6, elbow=0.6)
 KEEPING = crouching(0.9, lean=0.15).with_limbs(arm_out=0.6, leg_out=0.35, shoulder=0.3)
@@ -116,8 +119,10 @@ def _random_fall(rng: Generator) -> Pose:
         (LYING_ON_BACK, LYING_ON_BACK),
         (LYING_ON_SIDE, LYING_ON_SIDE),
         (LYING_ON_BACK, SITTING),
-        (SITTING, SITTING),
+        (SITTING, STRADDLING),
         (LYING, ON_ALL_FOURS),
+        (DIVING, DIVING),
+        (REACHING, REACHING),
     ]
-    start, end = stages[rng.choice(len(stages), p=[0.27, 0.27, 0.16, 0.1, 0.06, 0.14])]
+    start, end = stages[rng.choice(len(stages), p=[0.19, 0.22, 0.12, 0.1, 0.12, 0.11, 0.08, 0.06])]
     return blend(start, end, rng.random())

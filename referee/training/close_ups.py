@@ -1,4 +1,4 @@
-"""Training sheets from uncalibrated pictures, shrunk until their objects look as they do from the sideline."""
+"""Training sheets from uncalibrated pictures, shrunk until their objects look as from the sideline."""
 
 from collections.abc import Iterator
 
@@ -21,31 +21,27 @@ PLAIN_TURF = Levels(y=100, u=112, v=112, white=220)  # for pictures that show no
 def close_up_sheets(
     picture: LabelledPicture, complete: bool, recipe: Recipe, rng: np.random.Generator
 ) -> Iterator[Sheet]:
-    """For each whole object two sheets at its scale, one of them mirrored."""
+    """A sheet at the scale of each whole object, and one of everything else."""
     image = picture.read()
     levels = _levels(Frame.from_bgr(image))
     own_kind = [label for label in picture.labels if label.is_ball == (recipe.target == "ball")]
     whole = [label.box for label in own_kind if _is_whole(label, image.shape)]
     for box in whole:
-        for mirrored in (False, True):
-            scale = recipe.framing.pixels / box.height * rng.uniform(0.9, 1.1)
-            sums = _shrunk_channels(image, scale, mirrored, levels, recipe, rng)
-            centre = np.rint(_cells(box, scale, mirrored, image.shape, recipe).mean(axis=0, keepdims=True))
-            centre, nothing = centre.astype(int), np.empty((0, 2), int)
-            if recipe.target == "fallen":
-                yield Sheet(sums, nothing, centre)
-            else:
-                yield Sheet(sums, centre, nothing)
+        scale = recipe.framing.pixels / box.height * rng.uniform(0.9, 1.1)
+        sums = _shrunk_channels(image, scale, levels, recipe, rng)
+        centre = np.rint(_cells(box, scale, recipe).mean(axis=0, keepdims=True)).astype(int)
+        nothing = np.empty((0, 2), int)
+        yield Sheet(sums, nothing, centre) if recipe.target == "fallen" else Sheet(sums, centre, nothing)
     if complete:
         # An object would fill between a tenth and a third of the picture's height.
         share = rng.uniform(0.1, 0.33) * (0.5 if recipe.target == "ball" else 1)
         scale = recipe.framing.pixels / (share * len(image))
-        sums = _shrunk_channels(image, scale, False, levels, recipe, rng)
+        sums = _shrunk_channels(image, scale, levels, recipe, rng)
         margin = recipe.framing.margin
         free = np.zeros(sums.shape[:2], bool)
         free[margin:-margin, margin:-margin] = True
         for label in own_kind:
-            (top, left), (bottom, right) = _cells(label.box, scale, False, image.shape, recipe).astype(int)
+            (top, left), (bottom, right) = _cells(label.box, scale, recipe).astype(int)
             free[max(top, 0) : bottom + 2, max(left, 0) : right + 2] = False
         yield Sheet(sums, np.empty((0, 2), int), np.argwhere(free).astype(np.int16))
 
@@ -58,20 +54,19 @@ def _is_whole(label: Label, shape: tuple[int, ...]) -> bool:
     return narrowest <= width / height <= widest and height >= (8 if label.is_ball else 24)
 
 
-def _cells(box: Box, scale: float, mirrored: bool, shape: tuple[int, ...], recipe: Recipe) -> Array:
+def _cells(box: Box, scale: float, recipe: Recipe) -> Array:
     """A box's top left and bottom right, as (row, column) in the sheet."""
-    left = shape[1] - box.left - box.width if mirrored else box.left
-    corners = np.array([(box.top, left), (box.top + box.height, left + box.width)])
+    corners = np.array([(box.top, box.left), (box.top + box.height, box.left + box.width)])
     return corners * scale / CELL + recipe.framing.margin
 
 
 def _shrunk_channels(
-    image: Array, scale: float, mirrored: bool, levels: Levels, recipe: Recipe, rng: np.random.Generator
+    image: Array, scale: float, levels: Levels, recipe: Recipe, rng: np.random.Generator
 ) -> Array:
     cells = np.maximum(np.rint(np.array(image.shape[1::-1]) * scale / CELL), 2).astype(int)
     # By way of the few pixels, and the halved colour, that a sideline camera would have for it.
     filmed = CELL * np.maximum(np.rint(cells * rng.uniform(0.6, 1.6)), 2).astype(int)
-    small = cv2.resize(image[:, ::-1] if mirrored else image, tuple(filmed), interpolation=cv2.INTER_AREA)
+    small = cv2.resize(image, tuple(filmed), interpolation=cv2.INTER_AREA)
     frame = Frame.from_bgr(cv2.GaussianBlur(small, (0, 0), rng.uniform(0.2, 0.7)))
     y, u, v = (
         np.pad(cv2.resize(plane, tuple(cells * step)), recipe.framing.margin * step, mode="edge")

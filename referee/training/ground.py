@@ -7,10 +7,12 @@ import numpy as np
 
 from referee.cascade.bootstrap import Sheet
 from referee.geometry.camera import Camera
+from referee.geometry.field import Field
 from referee.geometry.records import Array
 from referee.training.labels import LabelledPicture, labelled_pictures
 from referee.training.recipe import PictureSet, Recipe, Target
 from referee.video.frame import Frame
+from referee.vision.calibration import calibrate
 from referee.vision.picture import Picture, field_pixels, measure_levels
 from referee.vision.scanner import apparent_offsets
 from referee.vision.strips import Strip, ground_strips
@@ -46,9 +48,6 @@ def ground_sheets(
 
 def sideline_sheets(source: PictureSet, recipe: Recipe) -> Iterator[Sheet]:
     """The boxed robots of a fixed camera, which is calibrated from the pictures themselves."""
-    from referee.geometry.field import Field
-    from referee.vision.calibration import calibrate
-
     pictures, field = labelled_pictures(source), Field.load(str(source.field))
     spread = pictures[:: len(pictures) // 30 + 1]
     camera = calibrate(np.median([picture.read() for picture in spread], axis=0).astype(np.uint8), field)

@@ -26,7 +26,7 @@ LEAGUES: dict[sim.Model, tuple[float, tuple[str, ...], float]] = {
     "t1": (1.17, ("hsl-s", "hsl-m", "adultsize"), 0.15),
 }
 SIZES = ((960, 540), (1280, 720), (1280, 720), (1280, 720), (1920, 1080))
-ROBOTS, FALLEN_SHARE, BALLS, PEOPLE = 15, 0.3, 16, 3  # in each picture
+ROBOTS, FALLEN_SHARE, BALLS, PEOPLE = 20, 0.45, 18, 3  # in each picture
 CLEAR = 0.7  # the share of a thing that must be visible for it to be a positive
 SMALLEST_BALL = 4.5  # pixels
 

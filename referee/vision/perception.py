@@ -23,11 +23,11 @@ class Perception:
         camera: Camera,
         robot_height: tuple[float, float] | None = None,
         ball_diameter: float | None = None,
-        sides: Sides = Sides(),
+        sides: Sides | None = None,
     ) -> None:
         self._robots = RobotTracker(camera, robot_height or camera.field.robot_height)
         self._ball = BallTracker(camera, ball_diameter or camera.field.ball_diameter)
-        self._teams = Teams(camera.field, sides)
+        self._teams = Teams(camera.field, sides or Sides())
         self._turf = field_pixels(camera)
         self._levels: Levels | None = None
         self._measured = -math.inf

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numba.extending import register_jitable
 
 from referee.cascade.channels import Levels
 from referee.geometry.camera import Camera
@@ -31,14 +32,15 @@ class Picture:
 
     def is_turf(self, pixels: Array) -> Array:
         inside = (pixels >= 0) & (pixels < self.frame.size)
-        return turf_like(self.colours(pixels), self.levels) & inside[..., 0] & inside[..., 1]
+        y, u, v = self.colours(pixels)
+        return turf_like(y, u, v, self.levels) & inside[..., 0] & inside[..., 1]
 
 
-def turf_like(colours: Array, levels: Levels) -> Array:
+@register_jitable
+def turf_like(y: Array, u: Array, v: Array, levels: Levels) -> Array:
     """Green enough and far from white. Uneven light and shadows need the wide bounds."""
-    y, u, v = colours
     turf_u, turf_v = levels.u - 128, levels.v - 128
-    green = (u - 128) * turf_u + (v - 128) * turf_v > 0.3 * (turf_u**2 + turf_v**2)
+    green = (u - 128.0) * turf_u + (v - 128.0) * turf_v > 0.3 * (turf_u**2 + turf_v**2)
     return green & (y < levels.y + 0.35 * (levels.white - levels.y))
 
 

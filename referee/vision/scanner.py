@@ -92,7 +92,7 @@ class Scanner:
         ]
 
     def _merged(self, table: Array) -> list[Hit]:
-        """The best window speaks for its neighbours, and the close ones refine its place between the cells."""
+        """The best window speaks for its neighbours, and the close ones refine its place."""
         table, hits = table[np.argsort(-table[:, 2])], []
         while len(table):
             _, _, score, size, cascade = table[0]

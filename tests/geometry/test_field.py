@@ -46,3 +46,18 @@ def test_an_unknown_name_lists_the_known_ones():
 def test_subdividing_keeps_corners():
     points = subdivided(np.array([(0, 0), (1, 0), (1, 0.25)]), 0.5)
     assert points.tolist() == [[0, 0], [0.5, 0], [1, 0], [1, 0.25]]
+
+
+def test_keys_and_words_may_be_spelt_in_any_case(tmp_path):
+    path, field = tmp_path / "lab.json", Field.load("hsl-s")
+    text = field.model_dump_json().replace('"outer"', '" Outer"').replace("lineWidth", "line_width")
+    text = text.replace("goalArea", "goalBoxArea").replace("centerCircle", "CentreCircle")
+    path.write_text(text.replace("{", '{"comment": "our lab",', 1), encoding="utf-8-sig")
+    assert Field.load(path) == field
+
+
+def test_a_misspelt_key_is_not_taken_for_a_missing_one(tmp_path):
+    path = tmp_path / "lab.json"
+    path.write_text(Field.load("hsl-s").model_dump_json().replace("lineWidth", "lineWidht"))
+    with pytest.raises(RefereeError, match="'lineWidht'; is it 'lineWidth'"):
+        Field.load(path)

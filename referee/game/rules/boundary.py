@@ -1,4 +1,4 @@
-"""The lines round the field. They belong to it, so a ball is out only when all of it is past all of a line."""
+"""The lines round the field. They belong to it, so a ball is out when all of it is past all of a line."""
 
 from dataclasses import dataclass
 

@@ -66,7 +66,7 @@ class Excursion:
         evidence = f"The ball was seen {margin} beyond the {line}, give or take {spread}."
         confidence = float(ndtr(self._clearance(ball)))
         if self._axis == 0:
-            # The net keeps a ball on its side of the post, so any sighting there may settle which side that is.
+            # The net keeps a ball on its side of the post, so any sighting there may settle the side.
             inward = 1 if self._in_goal else -1
             offsets = (
                 inward * (field.post[1] - abs(y)) for y in (self._crossing[1], self._latest.position[1])

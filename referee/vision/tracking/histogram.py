@@ -1,13 +1,12 @@
 """A colour histogram that follows its object's changing look (Peng, Yang and Liu 2005)."""
 
-
 from referee.geometry.records import Array
 
 # A bin's measurement noise is that of counting this many independent pixels. It is far below the
 # number sampled, as neighbours are alike and limbs move.
 INDEPENDENT_PIXELS = 60
 RENEWAL_SECONDS = 0.5  # sets the process noise: about how long the model takes to follow a change
-REFUSAL_LEVEL = 0.45  # of the mean scaled squared residual; 0 for equal histograms, 2 for disjoint ones
+REFUSAL_LEVEL = 0.2  # of the mean scaled squared residual; 0 for equal histograms, 2 for disjoint ones
 
 
 class FilteredHistogram:
@@ -19,11 +18,11 @@ class FilteredHistogram:
 
     def update(self, measured: Array, seconds: float) -> bool:
         """Take in a measurement, unless it differs so much that something must be in the way."""
-        self._variance += (seconds / RENEWAL_SECONDS) ** 2
         residual = measured - self.shares
-        expected = (1 + self._variance) * (measured + self.shares + 1 / INDEPENDENT_PIXELS**2)
+        expected = measured + self.shares + 1 / INDEPENDENT_PIXELS**2
         if (residual**2 / expected).sum() > REFUSAL_LEVEL:
             return False
+        self._variance += (seconds / RENEWAL_SECONDS) ** 2
         gain = self._variance / (1 + self._variance)
         self.shares = self.shares + gain * residual
         self._variance *= 1 - gain

@@ -11,10 +11,12 @@ from numba import njit
 
 from referee.cascade.channels import Levels
 from referee.geometry.records import Array
-from referee.vision.picture import Picture
+from referee.vision.picture import Picture, turf_like
 
 LIGHTNESS_BINS, HUE_BINS = 6, 5
-BINS = LIGHTNESS_BINS * HUE_BINS * HUE_BINS
+TURF = LIGHTNESS_BINS * HUE_BINS * HUE_BINS  # one more bin, so that shadows and seams change nothing
+BINS = TURF + 1
+BLACK = 16.0
 MOST_STEPS = 8
 SETTLED = 0.02  # of an axis; half a pixel for a robot that is 50 pixels high
 
@@ -72,19 +74,22 @@ def _mean_shift(
 def _histogram(
     y: Array, u: Array, v: Array, levels: Levels, ellipse: Array, grid: Array
 ) -> tuple[Array, Array]:
-    """The shares of the bins, and each sample's bin. The turf lies in the middle of a bin in any light."""
+    """The shares of the bins, and each sample's bin."""
     shares, bins = np.zeros(BINS), np.empty(len(grid), np.int64)
-    gain = 1 / (levels.white - levels.y)
+    gain = 1 / (levels.white - BLACK)
     for sample in range(len(grid)):
         across, up, weight = grid[sample]
         column = min(
             max(round(ellipse[0, 0] + across * ellipse[1, 0] + up * ellipse[2, 0]), 0), y.shape[1] - 1
         )
         row = min(max(round(ellipse[0, 1] + across * ellipse[1, 1] + up * ellipse[2, 1]), 0), y.shape[0] - 1)
-        lightness = _bin(2.5 + 3.5 * gain * (y[row, column] - levels.y), LIGHTNESS_BINS)
-        blue = _bin(2.5 + 8 * gain * (u[row // 2, column // 2] - levels.u), HUE_BINS)
-        red = _bin(1.5 + 8 * gain * (v[row // 2, column // 2] - levels.v), HUE_BINS)
-        bins[sample] = (lightness * HUE_BINS + blue) * HUE_BINS + red
+        light, blue, red = y[row, column], u[row // 2, column // 2], v[row // 2, column // 2]
+        if turf_like(light, blue, red, levels):
+            bins[sample] = TURF
+        else:  # gray lies in the middle of a hue bin
+            hue = _bin(2.5 + 10 * gain * (blue - 128.0), HUE_BINS) * HUE_BINS
+            hue += _bin(2.5 + 10 * gain * (red - 128.0), HUE_BINS)
+            bins[sample] = hue * LIGHTNESS_BINS + _bin(5 * gain * (light - BLACK), LIGHTNESS_BINS)
         shares[bins[sample]] += weight
     return shares / shares.sum(), bins
 

@@ -12,8 +12,8 @@ from referee.vision.tracking.ground_filter import GroundFilter, sighting_noise
 from referee.vision.tracking.histogram import FilteredHistogram
 from referee.vision.tracking.mean_shift import histogram, mean_shift
 
-# Spreads in robot heights: of a detection, and of mean shift with and without a trusted histogram.
-DETECTED, FOLLOWED, OBSCURED = 0.04, 0.1, 0.6
+# Lengths are in robot heights.
+DETECTED, FOLLOWED = 0.04, 0.1  # the spreads of a detection and of mean shift
 POSTURE_SHIFT = 0.4  # how far a robot's middle moves as it falls or gets up
 WALKING_SPEED, AGILITY = 0.5, 0.5  # heights a second, and their change in one second
 COASTING_SECONDS = 1.5
@@ -44,9 +44,9 @@ class RobotTrack:
         shift, measured = mean_shift(picture, outline.ellipse, self.model.shares)
         self.obscured = not self.model.update(measured, seconds)
         place = self.camera.to_field(outline.foot + shift)
-        if math.isfinite(place[0]):
-            spread = (OBSCURED if self.obscured else FOLLOWED) * self.height
-            self.filter.update(place, sighting_noise(self.camera, place, spread))
+        # Even a weakly trusted place, taken on every frame, would let a passer-by drag the track away.
+        if not self.obscured and math.isfinite(place[0]):
+            self.filter.update(place, sighting_noise(self.camera, place, FOLLOWED * self.height))
 
     def cost(self, sighting: Sighting) -> float:
         """Squared Mahalanobis distance, with room for a detector's occasional wider miss."""

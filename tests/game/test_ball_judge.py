@@ -1,0 +1,118 @@
+"""Calls from scripted scenes on spl-2020, where blue defends the left goal."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee.game.rules import BallJudge
+from referee.geometry.field import Field
+from referee.geometry.records import Ball, Box, HiddenBall, Scene
+from tests.builders import SIDES, robot
+
+FIELD, RATE, RADIUS = Field.load("spl-2020"), 25, 0.05
+WHOLLY_OVER = 4.5 + 0.025 + RADIUS
+
+
+def rolling(*stops, robots=(), spread=0.02):
+    """Scenes of a ball that moves evenly between (time, x, y) stops."""
+    times, *axes = np.transpose(stops)
+
+    def at(time):
+        return np.array([np.interp(time, times, axis) for axis in axes])
+
+    scenes = []
+    for frame, time in enumerate(np.arange(0, times[-1], 1 / RATE)):
+        velocity = (at(time) - at(time - 1 / RATE)) * RATE
+        ball = Ball(tuple(at(time)), tuple(velocity), (spread, spread), RADIUS, Box(0, 0, 8, 8))
+        scenes.append(Scene(time, frame, tuple(robots), ball, sides=SIDES))
+    return scenes
+
+
+def kicked(start, end, by=None, **options):
+    """It rests for a second beside the kicker, rolls for a second, and rests again."""
+    kickers = [robot((start[0], start[1] - 0.2), team, number=n) for n, team in enumerate(by or ())]
+    return rolling((0, *start), (1, *start), (2, *end), (5, *end), robots=kickers, **options)
+
+
+def hiding(scenes, since, places):
+    cloud = HiddenBall(since, np.array(places, float), RADIUS)
+    return [replace(scene, ball=None, hidden_ball=cloud) if scene.time > since else scene for scene in scenes]
+
+
+def calls(scenes):
+    return list(filter(None, map(BallJudge(FIELD).update, scenes)))
+
+
+def told(scenes):
+    return [(call.kind, call.team, call.status) for call in calls(scenes)]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "by", "kind", "team"),
+    [
+        ((3, 0), (4.9, 0.3), "blue", "goal", "blue"),
+        ((3, 0), (4.9, 0.3), "red", "goal", "blue"),
+        ((-3, 0), (-4.9, -0.3), "red", "goal", "red"),
+        ((3, 2), (4.9, 2), "blue", "goal_kick", "red"),
+        ((3, 2), (4.9, 2), "red", "corner_kick", "blue"),
+        ((-3, -2), (-4.9, -2), "blue", "corner_kick", "red"),
+        ((0, 2), (0.5, 3.4), "blue", "kick_in", "red"),
+        ((0, -2), (0.5, -3.4), "red", "kick_in", "blue"),
+    ],
+)
+def test_each_way_out_gets_its_call_once(start, end, by, kind, team):
+    assert told(kicked(start, end, [by])) == [(kind, team, "called")]
+
+
+def test_a_call_has_the_time_and_place_of_the_crossing():
+    (call,) = calls(kicked((3, 0.4), (4.9, 0.4)))
+    assert call.time == pytest.approx(1 + (WHOLLY_OVER - 3) / 1.9)
+    assert call.position == pytest.approx((4.5, 0.4))
+    assert call.time < call.decided < call.time + 0.5
+    assert call.words == "Goal blue"
+
+
+@settings(max_examples=40)
+@given(st.floats(-WHOLLY_OVER + 1e-3, WHOLLY_OVER - 1e-3), st.floats(-3.074, 3.074))
+def test_a_ball_that_still_touches_a_line_is_in_play(x, y):
+    assert calls(kicked((0, 0), (x, y), ["blue"])) == []
+
+
+def test_a_margin_within_the_uncertainty_is_only_proposed():
+    end = (WHOLLY_OVER + 0.06, 0)
+    assert told(kicked((3, 0), end, spread=0.02)) == [("goal", "blue", "called")]
+    assert told(kicked((3, 0), end, spread=0.06)) == [("goal", "blue", "proposed")]
+
+
+@pytest.mark.parametrize("by", [[], [None], ["blue", "red"]])
+def test_an_out_with_a_doubtful_last_touch_is_only_proposed(by):
+    (call,) = calls(kicked((0, 2), (0.5, 3.4), by))
+    assert (call.kind, call.status) == ("kick_in", "proposed")
+
+
+def test_a_ball_that_grazes_the_post_is_only_proposed():
+    assert told(kicked((3, 0.79), (4.9, 0.79))) == [("goal", "blue", "proposed")]
+
+
+def test_a_bounce_that_only_looks_out_is_no_call():
+    assert calls(rolling((0, 0, 2), (1, 0, 2), (1.5, 0, 3.2), (1.7, 0, 2.7), (4, 0, 2.7))) == []
+
+
+def test_a_ball_that_was_never_on_the_field_is_no_call():
+    assert calls(rolling((0, 0, 3.5), (2, 4.9, 3.5), (5, 4.9, 0))) == []
+
+
+def test_carrying_the_ball_back_is_no_call_but_the_next_goal_is():
+    goal = [(0, 3, 0), (1, 3, 0), (2, 4.9, 0), (4, 4.9, 0)]
+    carried = [(5, 3, 2), (6, 2, 3.6), (7, 0, 0), (9, 0, 0)]
+    scenes = rolling(*goal, *carried, (11, -4.9, 0), (12, -4.9, 0))
+    assert told(scenes) == [("goal", "blue", "called"), ("goal", "red", "called")]
+
+
+def test_a_hidden_ball_is_proposed_only_when_most_of_its_places_are_out():
+    scenes, inside, in_goal = rolling((0, 4.3, 0), (6, 4.3, 0)), (4.4, 0), (4.8, 0)
+    assert told(hiding(scenes, 1, [inside] + [in_goal] * 9)) == [("goal", "blue", "proposed")]
+    assert told(hiding(scenes, 1, [inside, in_goal] * 5)) == []

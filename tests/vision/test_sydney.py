@@ -1,0 +1,34 @@
+"""Real footage. It was looked at during development, so it flatters."""
+
+import pytest
+
+import referee
+from tests.bench.sydney import VARIANTS, Scores, variant
+
+KEEPER, OFF_THE_TOUCHLINE = 6, 10
+
+
+@pytest.fixture(scope="module", params=VARIANTS)
+def analysed(request, shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    match = referee.analyze(variant(request.param, folder), folder / "match")
+    return match, Scores(match, request.param == "mirrored")
+
+
+def test_there_is_one_goal_and_no_other_call(analysed):
+    (call,) = analysed[0].calls
+    assert (call.kind, call.team) == ("goal", "gray")
+    assert 17.3 <= call.time <= 18.5
+    assert call.decided <= 20
+
+
+def test_the_robots_are_tracked(analysed):
+    assert analysed[1].robots.f1 >= 0.9
+
+
+def test_only_the_keeper_is_down(analysed):
+    scores = analysed[1]
+    keeper = scores.followed[KEEPER][150].id
+    for frame in range(6 * 25, 9 * 25 + 1, 5):
+        assert [row.id for row in scores.rows(frame, "robot") if row.fallen] == [keeper]
+    assert [row.fallen for row in scores.followed[OFF_THE_TOUCHLINE].values()] == [False] * 15
