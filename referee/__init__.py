@@ -9,11 +9,21 @@ if TYPE_CHECKING:
     from referee.geometry.camera import Camera
     from referee.match.folder import Match
     from referee.pipeline.refereeing import analyze
+    from referee.pipeline.stills import detect
+    from referee.training.evaluation import evaluate
+    from referee.training.train import train
 
-__all__ = ["Camera", "Match", "RefereeError", "analyze"]
+__all__ = ["Camera", "Match", "RefereeError", "analyze", "detect", "evaluate", "train"]
 
 # Imported on first use: the command line's help and the speech process need none of them.
-_HOMES = {"Camera": "geometry.camera", "Match": "match.folder", "analyze": "pipeline.refereeing"}
+_HOMES = {
+    "Camera": "geometry.camera",
+    "Match": "match.folder",
+    "analyze": "pipeline.refereeing",
+    "detect": "pipeline.stills",
+    "evaluate": "training.evaluation",
+    "train": "training.train",
+}
 
 
 def __getattr__(name: str) -> object:

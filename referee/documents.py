@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -46,6 +46,19 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise RefereeError(f"{path}: cannot write there: {error.strerror}") from error
+
+
+@contextmanager
+def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
+    """The file keeps its old content unless the new one is written whole."""
+    draft = path.with_name(f".{path.name}.part")
+    with writing(path):
+        try:
+            with draft.open("wb") if binary else draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def check_replaceable(path: Path, load: Callable[[Path], object], kind: str) -> None:

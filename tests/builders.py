@@ -80,7 +80,7 @@ def summary(source="video.mp4"):
 def write_match(folder, source, *actions):
     """Two seconds in which a blue robot walks along +x at 1 m/s."""
     match, tally = begin_match(folder, summary(source), camera()), Tally()
-    tracks = TrackWriter(match.folder / layout.TRACKS)
+    tracks = TrackWriter(match.folder)
     for index in range(2 * RATE):
         scene = Scene(index / RATE, index, (robot((index / RATE, 1.0), "blue"),), ball((-2.0, -1.0)))
         tracks.add(scene)

@@ -1,12 +1,11 @@
 import os
 import socket
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
-SHARED = Path(__file__).parents[2] / "shared"
+from tests.bench.data import SHARED
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -71,7 +71,11 @@ class FieldMap(QWidget):
 
     def _draw_object(self, painter: QPainter, sighting: Sighting) -> None:
         centre = self.place(sighting.position)
-        if sighting.object == "ball":
+        if sighting.object == "obstacle":
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(0, 0, 0, 90))
+            painter.drawPolygon([self.place(corner) for corner in sighting.hidden])
+        elif sighting.object == "ball":
             painter.setPen(QPen(QColor("black"), 1))
             painter.setBrush(QColor(theme.BALL))
             painter.drawEllipse(centre, BALL, BALL)

@@ -16,7 +16,7 @@ from referee.pipeline.feed import Moment
 
 from . import theme
 
-OVERLAYS = ("Field lines", "Robots", "Ball")
+OVERLAYS = ("Field lines", "Robots", "Ball", "Obstacles")
 LINE_STEP = 0.2  # metres; short enough for a fisheye's curves
 
 
@@ -87,6 +87,9 @@ class VideoView(QWidget):
             elif sighting.object == "ball" and "Ball" in self.overlays:
                 painter.setPen(QPen(QColor(theme.BALL), 2))
                 painter.drawEllipse(box.adjusted(-5, -5, 5, 5))
+            elif sighting.object == "obstacle" and "Obstacles" in self.overlays:
+                painter.setPen(QPen(QColor(theme.DOUBT), 1.5, Qt.PenStyle.DashLine))
+                painter.drawRect(box)
 
 
 def _draw_robot(painter: QPainter, box: QRectF, robot: Sighting) -> None:

@@ -1,4 +1,4 @@
-"""Integral channel images: what every feature is read from."""
+"""Colour and gradient channels, summed over cells."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from numba import njit
 
 from referee.geometry.records import Array
 
-CELL = 2  # pixels along the side of a cell, the unit of all windows and features
+CELL = 2  # pixels along the side of a cell
 LIGHTNESS, GROUND_HUE, OTHER_HUE, GRADIENT = range(4)
 ORIENTATIONS = 6
 CHANNELS = 4 + ORIENTATIONS
@@ -25,26 +25,16 @@ class Levels(NamedTuple):
     white: float
 
 
-def mirrored(sums: Array) -> Array:
-    """The (..., rows, columns, CHANNELS) integral channels of the same pictures flipped left to right."""
-    order = [*range(GRADIENT + 1), *(GRADIENT + 1 + -np.arange(ORIENTATIONS) % ORIENTATIONS)]
-    return np.ascontiguousarray((sums[..., -1:, :] - sums[..., ::-1, :])[..., order])
-
-
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def integral_channels(y: Array, u: Array, v: Array, levels: Levels) -> Array:
-    """(rows + 1, columns + 1, CHANNELS) sums over the cells; `u` and `v` hold one value a cell.
-
-    The sums wrap around at 16 bits, which leaves any rectangle of up to 256 cells exact.
-    """
+def integrate_channels(y: Array, u: Array, v: Array, levels: Levels, sums: Array) -> None:
+    """Fill the first planes of (planes, rows + 1, columns + 1) `sums`; `u` and `v` hold one value a cell."""
     rows, columns = u.shape
-    sums = np.empty((rows + 1, columns + 1, CHANNELS), np.uint16)
-    sums[0] = 0
-    sums[:, 0] = 0
+    sums[:CHANNELS, 0] = 0
+    sums[:CHANNELS, :, 0] = 0
     gain = np.float32(1 / (levels.white - levels.y))
     cells = np.empty((CHANNELS, columns), np.float32)
     scratch = np.zeros((3, columns * CELL), np.float32)
-    rounded = np.empty((CHANNELS, columns), np.uint16)
+    rounded = np.empty(columns, np.int32)
     for row in range(rows):
         _colour_cells(y[row * CELL], y[row * CELL + 1], u[row], v[row], levels, gain, cells)
         cells[GRADIENT:] = 0
@@ -52,13 +42,11 @@ def integral_channels(y: Array, u: Array, v: Array, levels: Levels) -> Array:
             _add_gradients(y[max(line - 1, 0)], y[line], y[min(line + 1, len(y) - 1)], gain, scratch, cells)
         for channel in range(CHANNELS):
             for column in range(columns):
-                value = min(max(cells[channel, column], np.float32(0)), np.float32(255))
-                rounded[channel, column] = np.int32(value)
+                rounded[column] = np.int32(min(max(cells[channel, column], np.float32(0)), np.float32(255)))
             running = 0
             for column in range(columns):
-                running += rounded[channel, column]
-                sums[row + 1, column + 1, channel] = sums[row, column + 1, channel] + running
-    return sums
+                running += rounded[column]
+                sums[channel, row + 1, column + 1] = sums[channel, row, column + 1] + running
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

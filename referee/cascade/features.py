@@ -1,56 +1,114 @@
-"""Features: a rectangle's sum in one channel, less that of a second rectangle (which may be empty)."""
+"""What a feature is, and its value in many windows at once."""
 
 import numpy as np
 from numba import njit
 
-from referee.cascade.channels import CHANNELS
 from referee.geometry.records import Array
 
-# A feature is a row: channel, then top, left, bottom, right of each of its two rectangles.
-FEATURE_LENGTH = 9
-LARGEST_SIDE = 10  # cells; keeps a rectangle's sum within 16 bits
+# A feature is a row of its kind, its plane and three rectangles, each as top, left, height, width, weight.
+# Its value is the weighted sum of the rectangles; for a PATTERN, the code of the first one's 3 x 3 blocks.
+CHANNEL, HAAR, TILTED, PATTERN = range(4)
+FEATURE_LENGTH = 17
+PATTERNS = 512
+CHUNK = 1024  # windows that are worked on together; their values stay in the first-level cache
+LEAST_DEVIATION = 10  # gray levels; a flatter window is dropped, as OpenCV does
 
 
-def random_features(window: tuple[int, int], count: int, rng: np.random.Generator) -> Array:
-    """Mostly small rectangles near the middle; half are compared with a neighbour or a mirror image."""
-    shape = np.array(window)
-    sizes = np.minimum(rng.geometric(0.35, (count, 2)), np.minimum(shape // 2, LARGEST_SIDE))
-    room = shape - sizes
-    first = np.rint(rng.beta(1.5, 1.5, (count, 2)) * room).astype(int)
-    neighbour = np.clip(
-        first + rng.integers(-1, 2, (count, 2)) * (sizes + rng.integers(0, 3, (count, 2))), 0, room
-    )
-    mirrored = np.column_stack([first[:, 0], room[:, 1] - first[:, 1]])
-    second = np.where(rng.random((count, 1)) < 0.15, mirrored, neighbour)
-    paired = (rng.random((count, 1)) < 0.55) & (second != first).any(axis=1, keepdims=True)
-    # The colour and gradient-strength channels carry the outline, so they are drawn more often.
-    channels = np.where(rng.random(count) < 0.3, rng.integers(0, 4, count), rng.integers(0, CHANNELS, count))
-    features = np.column_stack([channels, first, first + sizes, second * paired, (second + sizes) * paired])
-    return np.unique(features, axis=0).astype(np.int16)
-
-
-@njit(cache=True, nogil=True, inline="always")
-def feature_value(sums: Array, row: int, column: int, feature: Array) -> int:
-    """The feature of the window whose top left cell is (row, column)."""
-    value = _rectangle(sums, row, column, feature[0], feature[1], feature[2], feature[3], feature[4])
-    return value - _rectangle(sums, row, column, feature[0], feature[5], feature[6], feature[7], feature[8])
-
-
-@njit(cache=True, nogil=True, inline="always")
-def _rectangle(sums: Array, row: int, column: int, channel: int, y0: int, x0: int, y1: int, x1: int) -> int:
-    # Unsigned indices spare numba's check for negative ones.
-    top, bottom = np.uint32(row + y0), np.uint32(row + y1)
-    left, right, plane = np.uint32(column + x0), np.uint32(column + x1), np.uint32(channel)
-    added = np.int32(sums[bottom, right, plane]) + np.int32(sums[top, left, plane])
-    return int((added - np.int32(sums[top, right, plane]) - np.int32(sums[bottom, left, plane])) & 0xFFFF)
+def fit_window(features: Array, window: tuple[int, int]) -> Array:
+    """Whether each of (n, FEATURE_LENGTH) features reads only sums inside the window."""
+    top, left, height, width, _ = features[:, 2:].reshape(-1, 3, 5).astype(int).transpose(2, 0, 1)
+    tilted = features[:, :1] == TILTED
+    inside = (top + height + tilted * width <= window[0]) & (left + width <= window[1])
+    return (inside & (np.min([top, left - tilted * height, height, width], axis=0) >= 0)).all(axis=1)
 
 
 @njit(cache=True, nogil=True)
-def feature_table(windows: Array, features: Array) -> Array:
-    """(windows, features) values, for windows cut out of integral channels."""
-    table = np.empty((len(windows), len(features)), np.int16)
-    for index in range(len(windows)):
-        window = windows[index]
-        for which in range(len(features)):
-            table[index, which] = feature_value(window, 0, 0, features[which])
+def feature_values(
+    flat: Array,
+    shape: tuple[int, int, int],
+    feature: Array,
+    corners: Array,
+    gains: Array,
+    values: Array,
+    blocks: Array,
+) -> None:
+    """Fill `values` for the windows whose top left `corners` are flat indices in a plane of the sums."""
+    kind, stride = feature[0], shape[2]
+    origin = feature[1] * shape[1] * stride
+    if kind == PATTERN:
+        _patterns(flat, origin + feature[2] * stride + feature[3], stride, feature, corners, values, blocks)
+        return
+    # A tilted rectangle's sides run down to the left and down to the right.
+    down, across = (stride - 1, stride + 1) if kind == TILTED else (stride, 1)
+    for slot in range(len(corners)):
+        values[slot] = 0
+    for at in range(2, FEATURE_LENGTH, 5):
+        if feature[at + 4]:
+            start = origin + feature[at] * stride + feature[at + 1]
+            _add(
+                flat,
+                start,
+                feature[at + 2] * down,
+                feature[at + 3] * across,
+                feature[at + 4],
+                corners,
+                values,
+            )
+    if kind != CHANNEL:
+        for slot in range(len(corners)):
+            values[slot] *= gains[slot]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _add(flat: Array, start: int, down: int, across: int, weight: int, corners: Array, values: Array) -> None:
+    # Unsigned indices spare numba's check for negative ones.
+    a, b = np.uint64(start), np.uint64(start + across)
+    c, d = np.uint64(start + down), np.uint64(start + down + across)
+    for slot in range(len(corners)):
+        corner = np.uint64(corners[slot])
+        total = flat[corner + a] - flat[corner + b] - flat[corner + c] + flat[corner + d]
+        values[slot] += np.float32(weight) * np.float32(flat.dtype.type(total))
+
+
+@njit(cache=True, nogil=True)
+def _patterns(
+    flat: Array, start: int, stride: int, feature: Array, corners: Array, values: Array, blocks: Array
+) -> None:
+    """The modified local binary pattern: a bit for each block that is lighter than the nine blocks' mean."""
+    down, across = feature[4] // 3 * stride, feature[5] // 3
+    for block in range(9):
+        blocks[block, : len(corners)] = 0
+        _add(flat, start + block // 3 * down + block % 3 * across, down, across, 1, corners, blocks[block])
+    for slot in range(len(corners)):
+        total, code = 0.0, 0
+        for block in range(9):
+            total += blocks[block, slot]
+        for block in range(9):
+            code = 2 * code + (9 * blocks[block, slot] > total)
+        values[slot] = code
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def contrast_gains(sums: Array, gray: int, window: tuple[int, int], corners: Array) -> Array:
+    """What normalises each window's Haar features for its variance; 0 for a flat window."""
+    _, rows, stride = sums.shape
+    flat, area = sums.reshape(-1), (window[0] - 2) * (window[1] - 2)
+    start, down, across = gray * rows * stride + stride + 1, (window[0] - 2) * stride, window[1] - 2
+    totals, gains = np.zeros(len(corners), np.float32), np.zeros(len(corners), np.float32)
+    _add(flat, start, down, across, 1, corners, totals)
+    _add(flat, start + rows * stride, down, across, area, corners, gains)
+    least = np.float32((LEAST_DEVIATION * area) ** 2)
+    for slot in range(len(corners)):
+        spread = gains[slot] - totals[slot] * totals[slot]
+        gains[slot] = np.float32(spread > least) / np.sqrt(max(spread, least))
+    return gains
+
+
+@njit(cache=True, nogil=True)
+def feature_table(sums: Array, features: Array, corners: Array, gains: Array) -> Array:
+    """(features, windows) values."""
+    table = np.empty((len(features), len(corners)), np.float32)
+    flat, blocks = sums.reshape(-1), np.empty((9, len(corners)), np.float32)
+    for which in range(len(features)):
+        feature_values(flat, sums.shape, features[which], corners, gains, table[which], blocks)
     return table

@@ -1,85 +1,119 @@
-"""A trained cascade, its file, and the scan that runs it."""
+"""A detector: a tree of cascades, perhaps a network after it, and what their answers mean."""
 
-import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
 
+import cv2
 import numpy as np
-from numba import njit
+import pydantic
 
-from referee.cascade.channels import CHANNELS
-from referee.cascade.features import FEATURE_LENGTH, feature_value
-from referee.errors import RefereeError
+from referee.cascade.network import Network, patch
+from referee.cascade.planes import Sheet
+from referee.cascade.tree import CascadeTree
 from referee.geometry.records import Array
 
-FORMAT_VERSION = 1
+Cells = Annotated[int, pydantic.Field(ge=4, le=128)]
+UNLIKELY = -5.0  # the log-probability of a trait that a class does not have
+
+
+class Framing(pydantic.BaseModel):
+    """How objects are shown to a model."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    scan: Literal["pyramid", "ground"] = "pyramid"
+    window: tuple[Cells, Cells] = (20, 20)  # rows and columns
+    height: float = pydantic.Field(default=15, ge=2, le=128)  # cells that an object fills
+    round: bool = False  # a ball looks alike from every side; a robot seen from above is shortened
+    grounded: bool = False  # a pyramid scan drops hits above the ground's far edge
+
+    @property
+    def margin(self) -> Array:
+        """Rows and columns from a window's centre to just beyond its edge, as gradients look that far."""
+        return np.floor_divide(self.window, 2) + 1
+
+
+class ClassMeaning(pydantic.BaseModel):
+    name: str
+    edges: tuple[float, float, float, float]  # top, left, bottom, right of the whole object, from the centre
+    traits: dict[str, str]
+
+
+class Header(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True, allow_inf_nan=False)
+
+    framing: Framing
+    cell: Literal[1, 2]  # pixels
+    classes: list[ClassMeaning] = pydantic.Field(min_length=1)
+    traits: dict[str, list[str]]  # what it tells of an object, such as its "category", and the answers
+    recipe: str = ""  # as JSON
+
+
+class Readings(NamedTuple):
+    """The windows that passed. Several may show one object."""
+
+    sheets: Array  # the index of each one's sheet
+    edges: Array  # (n, 4): top, left, bottom, right of the whole object, in its sheet's cells
+    scores: Array  # the network's log-odds, or the cascades' margin
+    traits: Array  # (n, answers) log-probabilities, trait after trait
 
 
 @dataclass(frozen=True, eq=False)
-class Cascade:
-    """Boosted trees whose running sum is a log-odds. A window is dropped once that is below `floors`."""
+class Model:
+    header: Header
+    tree: CascadeTree
+    network: Network | None = None
 
-    window: tuple[int, int]  # rows and columns of cells
-    features: Array  # (trees, nodes, FEATURE_LENGTH); node n has the children 2n + 1 and 2n + 2
-    thresholds: Array  # (trees, nodes)
-    leaves: Array  # (trees, nodes + 1)
-    floors: Array  # (trees,)
+    def read(self, sheets: Iterable[tuple[Sheet, Array]], most: int) -> Readings:
+        """Scan the given windows of each sheet. Only the `most` best by the cascades are read."""
+        seen, found = [], [(np.empty(0, int), np.empty((0, 2), int), np.empty((0, self.tree.classes)))]
+        for sheet, windows in sheets:
+            centres, margins = self.candidates(sheet, windows)
+            found.append((np.full(len(centres), len(seen)), centres, margins))
+            seen.append(sheet)
+        indices, centres, margins = map(np.concatenate, zip(*found, strict=True))
+        scores = margins.max(axis=1)
+        best = np.argsort(-scores)[:most]
+        if self.network is None:
+            scores, (edges, traits) = (
+                scores[best],
+                (own[margins[best].argmax(axis=1)] for own in self._class_tables()),
+            )
+        else:
+            patches = [patch(seen[indices[each]], centres[each], self.tree.window) for each in best]
+            scores, edges, traits = self.network.judge(patches, list(map(len, self.header.traits.values())))
+            edges = edges * self.header.framing.height
+        return Readings(indices[best], np.tile(centres[best], 2) + edges, scores, traits)
 
-    def scores(self, sums: Array, centres: Array) -> Array:
-        """The score of the window around each of the (n, 2) cell corners; -inf where it was dropped."""
-        corners = centres - np.array(self.window) // 2
-        return _scan(sums, corners, self.features, self.thresholds, self.leaves, self.floors)
+    def candidates(self, sheet: Sheet, windows: Array, peaks: bool = False) -> tuple[Array, Array]:
+        """Centres and margins. A network needs only the best of each clump, which `peaks` also asks for."""
+        sums = self.tree.planes.sums(sheet)
+        windows, margins = self.tree.scan(sums, windows)
+        if (peaks or self.network) and len(windows) > 1:
+            heights = np.full(sums.shape[1:], -1, np.float32)
+            heights.flat[windows] = best = margins.max(axis=1)
+            reach = max(1, round(self.header.framing.height / 8))
+            highest = cv2.dilate(heights, np.ones((2 * reach + 1,) * 2, np.uint8)).flat[windows]
+            windows, margins = windows[best >= highest], margins[best >= highest]
+        return sheet.centres(windows), margins
 
-    def save(self, path: Path) -> None:
-        with path.open("wb") as file:
-            np.savez_compressed(file, version=FORMAT_VERSION, **vars(self))
+    def told(self, traits: Array, trait: str) -> dict[str, float]:
+        """One trait's answers and their log-probabilities, from a row of `Readings.traits`."""
+        answers = [(name, answer) for name, own in self.header.traits.items() for answer in own]
+        return {
+            answer: odds
+            for (name, answer), odds in zip(answers, traits.tolist(), strict=True)
+            if name == trait
+        }
 
-    @classmethod
-    def load(cls, path: Path) -> "Cascade":
-        try:
-            with np.load(path, allow_pickle=False) as stored:
-                if stored["version"] != FORMAT_VERSION:
-                    raise RefereeError(f"{path}: model format {stored['version']} needs a newer referee")
-                rows, columns = map(int, stored["window"])
-                arrays = [stored[name] for name in ("features", "thresholds", "leaves", "floors")]
-            cascade = cls((rows, columns), *arrays)
-            cascade._check()
-        except (OSError, ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
-            raise RefereeError(f"{path}: not a cascade model: {error}") from error
-        return cascade
+    def category(self, traits: Array) -> str:
+        told = self.told(traits, "category")
+        return max(told, key=told.__getitem__)
 
-    def _check(self) -> None:
-        """The scan checks no index, so a damaged model must never reach it."""
-        trees, nodes = self.thresholds.shape
-        shapes = (self.features.shape, self.leaves.shape, self.floors.shape)
-        if shapes != ((trees, nodes, FEATURE_LENGTH), (trees, nodes + 1), (trees,)):
-            raise ValueError("its arrays do not fit each other")
-        if (self.features < 0).any() or (self.features > (CHANNELS - 1, *self.window * 4)).any():
-            raise ValueError("a feature lies outside the window")
-
-
-@njit(cache=True, nogil=True)
-def _scan(
-    sums: Array, corners: Array, features: Array, thresholds: Array, leaves: Array, floors: Array
-) -> Array:
-    """Tree by tree over the surviving windows, so that each tree is fetched once and stays in the cache."""
-    nodes = thresholds.shape[1]
-    alive, count = np.arange(len(corners)), len(corners)
-    totals = np.zeros(count, np.float32)
-    for tree in range(len(floors)):
-        kept = 0
-        for slot in range(count):
-            index = alive[slot]
-            row, column, node = corners[index, 0], corners[index, 1], 0
-            while node < nodes:
-                value = feature_value(sums, row, column, features[tree, node])
-                node = 2 * node + 1 + (value > thresholds[tree, node])
-            total = totals[slot] + leaves[tree, node - nodes]
-            alive[kept], totals[kept] = index, total
-            kept += total >= floors[tree]
-        count = kept
-        if count == 0:
-            break
-    scores = np.full(len(corners), -np.inf, np.float32)
-    scores[alive[:count]] = totals[:count]
-    return scores
+    def _class_tables(self) -> tuple[Array, Array]:
+        classes, traits = self.header.classes, self.header.traits
+        has = [
+            [own.traits.get(name) == answer for name in traits for answer in traits[name]] for own in classes
+        ]
+        return np.array([own.edges for own in classes]), np.where(has, 0, UNLIKELY)

@@ -21,7 +21,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "analyze": commands.analyze,
     "live": commands.live,
     "calibrate": commands.calibrate,
+    "detect": models.detect,
     "train": models.train,
+    "evaluate": models.evaluate,
     "open": commands.open_window,
 }
 for name, command in COMMANDS.items():

@@ -77,6 +77,15 @@ class HiddenBall:
 
 
 @dataclass(frozen=True, slots=True)
+class Obstacle:
+    """A person, or another large thing on the carpet."""
+
+    position: Point  # its point nearest to the camera
+    box: Box  # round the part that is seen against the carpet
+    hidden: tuple[Point, ...]  # the outline of the ground behind it
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     time: float
     frame: int
@@ -84,6 +93,7 @@ class Scene:
     ball: Ball | None = None
     hidden_ball: HiddenBall | None = None
     sides: Sides = Sides()
+    obstacles: tuple[Obstacle, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

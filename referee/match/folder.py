@@ -41,6 +41,10 @@ class Match:
         return Tracks(self.folder / layout.TRACKS)
 
     @property
+    def obstacles(self) -> Tracks:
+        return Tracks(self.folder / layout.OBSTACLES)
+
+    @property
     def statistics(self) -> list[Statistic]:
         return layout.read_statistics(self.folder)
 

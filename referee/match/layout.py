@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, TextIO
+from typing import Annotated, Literal, NamedTuple
 
 import pydantic
 
-from referee.documents import first_problem, read_document, writing
+from referee.documents import first_problem, read_document, replacing
 from referee.errors import RefereeError
 from referee.game.actions import Action
 from referee.game.state import Mode
@@ -22,8 +22,9 @@ CAMERA = "camera.json"
 ACTIONS = "actions.jsonl"
 CALLS = "calls.jsonl"
 TRACKS = "tracks.csv"
+OBSTACLES = "obstacles.csv"
 STATISTICS = "stats.csv"
-FILES = (CAMERA, ACTIONS, CALLS, TRACKS, STATISTICS, SUMMARY)
+FILES = (CAMERA, ACTIONS, CALLS, TRACKS, OBSTACLES, STATISTICS, SUMMARY)
 
 # A run that was killed stays "running".
 Ending = Literal["running", "complete", "incomplete", "interrupted", "failed"]
@@ -55,19 +56,6 @@ class Statistic(NamedTuple):
     player: int | None
     value: float
     unit: str
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """The file keeps its old content unless the new one is written whole."""
-    draft = path.with_name(f".{path.name}.part")
-    with writing(path):
-        try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                yield file
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 @contextmanager

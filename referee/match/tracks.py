@@ -1,4 +1,4 @@
-"""tracks.csv: a row for each object and frame, in order of time."""
+"""tracks.csv and obstacles.csv: a row for each object and frame, in order of time."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
@@ -6,9 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from referee.documents import writing
+from referee.documents import replacing, writing
 from referee.geometry.records import Box, Colour, Point, Scene
-from referee.match.layout import reading, replacing
+from referee.match.layout import OBSTACLES, TRACKS, reading
 
 HEADER = "time,frame,object,id,team,player,x,y,fallen,left,top,width,height"
 FLUSH_EVERY = 1.0  # seconds of video
@@ -27,6 +27,7 @@ class Sighting(NamedTuple):
     position: Point
     fallen: bool
     box: Box
+    hidden: tuple[Point, ...] = ()  # the outline of the ground behind an obstacle
 
 
 def sightings(scene: Scene) -> list[Sighting]:
@@ -34,27 +35,35 @@ def sightings(scene: Scene) -> list[Sighting]:
     rows = [Sighting(time, frame, "robot", r.id, r.team, r.position, r.fallen, r.box) for r in scene.robots]
     if scene.ball:
         rows.append(Sighting(time, frame, "ball", 0, None, scene.ball.position, False, scene.ball.box))
+    for own in scene.obstacles:
+        rows.append(Sighting(time, frame, "obstacle", 0, None, own.position, False, own.box, own.hidden))
     return rows
 
 
 class TrackWriter:
-    def __init__(self, path: Path) -> None:
-        self._path, self._flushed = path, -FLUSH_EVERY
-        with writing(path):
-            self._file = path.open("w", encoding="utf-8", newline="")
+    def __init__(self, folder: Path) -> None:
+        self._path, self._flushed = folder / TRACKS, -FLUSH_EVERY
+        with writing(self._path):
+            self._file, self._obstacles = (
+                (folder / name).open("w", encoding="utf-8", newline="") for name in (TRACKS, OBSTACLES)
+            )
             print(HEADER, file=self._file, flush=True)
+            print(f"{HEADER},hidden", file=self._obstacles, flush=True)
 
     def add(self, scene: Scene) -> None:
         with writing(self._path):
-            self._file.writelines(map(_line, sightings(scene)))
+            for row in sightings(scene):
+                (self._obstacles if row.object == "obstacle" else self._file).write(_line(row))
             if scene.time - self._flushed >= FLUSH_EVERY:
                 self._file.flush()
+                self._obstacles.flush()
                 self._flushed = scene.time
 
     def close(self, teams: Mapping[int, Colour]) -> None:
         """A robot's team is only learnt over time, so its earlier rows get it now."""
         with writing(self._path):
             self._file.close()
+            self._obstacles.close()
         by_text = {str(robot): team for robot, team in teams.items()}
         with replacing(self._path) as named, self._path.open(encoding="utf-8") as lines:
             for line in lines:
@@ -65,10 +74,11 @@ class TrackWriter:
 
 
 def _line(row: Sighting) -> str:
-    time, frame, kind, number, team, (x, y), fallen, (left, top, width, height) = row
+    time, frame, kind, number, team, (x, y), fallen, (left, top, width, height), hidden = row
+    outline = "," + " ".join(f"{number:.2f}" for point in hidden for number in point) if hidden else ""
     return (
         f"{time:.3f},{frame},{kind},{number},{team or ''},,{x:.3f},{y:.3f},{int(fallen)},"
-        f"{left:.1f},{top:.1f},{width:.1f},{height:.1f}\n"
+        f"{left:.1f},{top:.1f},{width:.1f},{height:.1f}{outline}\n"
     )
 
 
@@ -78,7 +88,7 @@ class Tracks:
     def __init__(self, path: Path) -> None:
         self._path = path
         with reading(path), path.open(encoding="utf-8-sig") as file:
-            if file.readline(len(HEADER) + 1).strip() != HEADER:
+            if not file.readline(len(HEADER)) == HEADER:
                 raise ValueError(f"its first line is not {HEADER}")
 
     def __iter__(self) -> Iterator[Sighting]:
@@ -107,8 +117,10 @@ def _rows_after(file: BinaryIO, offset: int) -> Iterator[Sighting]:
     for line in file:
         if line.endswith(b"\n") and line.strip(b", \r\n"):  # a crash may have left half a row
             time, frame, kind, number, team, _, x, y, fallen, *edges = line.decode().split(",")
-            left, top, width, height = map(float, edges)
+            left, top, width, height = map(float, edges[:4])
+            outline = [float(number) for cell in edges[4:] for number in cell.split()]
+            hidden = tuple(zip(outline[::2], outline[1::2], strict=True))
             place, box = (float(x), float(y)), Box(left, top, width, height)
             yield Sighting(
-                float(time), int(frame), kind, int(number), team or None, place, fallen == "1", box
+                float(time), int(frame), kind, int(number), team or None, place, fallen == "1", box, hidden
             )

@@ -54,7 +54,7 @@ class Referee:
             mode=mode,
         )
         self.match = begin_match(out, summary, camera)
-        self._tracks = TrackWriter(self.match.folder / layout.TRACKS)
+        self._tracks = TrackWriter(self.match.folder)
         self._save()
         self.act(NameTeams(0.0, settings.sides))
 

@@ -22,7 +22,7 @@ MAP_RATE = 25  # moments a second when there is no video
 class Replay(Feed):
     def __init__(self, match: Match, start: float = 0.0) -> None:
         super().__init__(str(match.folder), match.summary.duration, match)
-        self._match, self._tracks = match, match.tracks
+        self._match, self._tracks, self._obstacles = match, match.tracks, match.obstacles
         self.notice = match.summary.problem
         self._video = self._open_video()
         self.playing = False
@@ -85,7 +85,7 @@ class Replay(Feed):
                     self._command.wait_for(lambda: self.playing or self._left())
                     if self._left():
                         return
-            self.moment, previous = Moment(time, frame, self._tracks.at(time)), time
+            self.moment, previous = Moment(time, frame, self._tracks.at(time) + self._obstacles.at(time)), time
 
     def _frames(self, start: float) -> Generator[tuple[float, Frame | None], None, None]:
         if self._video is None:

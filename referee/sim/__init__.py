@@ -1,7 +1,7 @@
 """Simulated matches with exact truth: pictures to train detectors on, clips to test on, and the demo."""
 
 from referee.sim.actors import Actor, BallActor, Bodies, PersonActor, RobotActor, random_person
-from referee.sim.cameras import overview_camera, random_camera
+from referee.sim.cameras import onboard_camera, overview_camera, random_camera
 from referee.sim.filming import Script, film
 from referee.sim.hall import Hall, Picture, Sighting
 from referee.sim.looks import Look, Model, random_ball_look, random_look, random_shade
@@ -32,6 +32,7 @@ __all__ = [
     "Script",
     "Sighting",
     "film",
+    "onboard_camera",
     "overview_camera",
     "random_ball_look",
     "random_camera",

@@ -40,6 +40,24 @@ def random_camera(field: Field, rng: Generator, size: tuple[int, int] = (1280, 7
     )
 
 
+def onboard_camera(field: Field, robot_height: float, rng: Generator) -> Camera:
+    """In a robot's head, or held at about its height. It looks ahead, or now and then down at its feet."""
+    x, y = rng.uniform(-1, 1, 2) * (field.half_length - 0.3, field.half_width + 0.3)
+    return Camera(
+        size=(640, 480),
+        lens=Lens(focal=rng.uniform(1.4, 1.9), bend=1),
+        position=(
+            x,
+            y,
+            robot_height * (rng.uniform(0.75, 0.95) if rng.random() < 0.8 else rng.uniform(1, 2)),
+        ),
+        pan=np.arctan2(-x, -y) + rng.uniform(-1, 1),
+        tilt=rng.uniform(-0.05, 0.45) if rng.random() < 0.85 else rng.uniform(0.45, 0.9),
+        roll=rng.normal(0, 0.04),
+        field=field,
+    )
+
+
 def _random_lens(rng: Generator) -> Lens:
     kind, (u, v) = rng.random(), rng.normal(0, 0.012, 2)
     if kind < 0.5:

@@ -37,6 +37,11 @@ class Pose(NamedTuple):
         """The same angles set on both sides."""
         return self._replace(left=self.left._replace(**angles), right=self.right._replace(**angles))
 
+    @property
+    def is_down(self) -> bool:
+        """Lying, on all fours, or sitting with the legs stretched out."""
+        return max(abs(self.lean), abs(self.roll)) > 0.6 or self.left.hip - self.left.knee > 0.75
+
     def mirrored(self) -> "Pose":
         return self._replace(left=self.right, right=self.left, roll=-self.roll, head_turn=-self.head_turn)
 

@@ -1,83 +1,99 @@
-"""Training sheets from uncalibrated pictures, shrunk until their objects look as from the sideline."""
+"""Marked sheets from uncalibrated pictures: levels of their pyramids."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-import cv2
 import numpy as np
+from numpy.random import Generator
 
-from referee.cascade.bootstrap import Sheet
-from referee.cascade.channels import CELL, Levels, integral_channels
-from referee.geometry.records import Array, Box
+from referee.cascade.learning.marks import WRONG_SIZE, Mark, MarkedSheet
+from referee.cascade.learning.settings import Plan
+from referee.geometry.records import Array
+from referee.training.classes import PARTS, ROBOTS, Classes, traits_of
 from referee.training.labels import Label, LabelledPicture
-from referee.training.recipe import Recipe
-from referee.video.frame import Frame
-from referee.vision.picture import measure_levels
+from referee.vision.grouping import areas, shared_areas
+from referee.vision.picture import Picture
+from referee.vision.pyramid import STEP, Level, pyramid
+from referee.vision.turf import guess_levels
 
-UPRIGHT_SHAPES = (0.35, 0.85)  # width over height of a whole standing robot's box
-BALL_SHAPES = (0.8, 1.25)
-PLAIN_TURF = Levels(y=100, u=112, v=112, white=220)  # for pictures that show none
-
-
-def close_up_sheets(
-    picture: LabelledPicture, complete: bool, recipe: Recipe, rng: np.random.Generator
-) -> Iterator[Sheet]:
-    """A sheet at the scale of each whole object, and one of everything else."""
-    image = picture.read()
-    levels = _levels(Frame.from_bgr(image))
-    own_kind = [label for label in picture.labels if label.is_ball == (recipe.target == "ball")]
-    whole = [label.box for label in own_kind if _is_whole(label, image.shape)]
-    for box in whole:
-        scale = recipe.framing.pixels / box.height * rng.uniform(0.9, 1.1)
-        sums = _shrunk_channels(image, scale, levels, recipe, rng)
-        centre = np.rint(_cells(box, scale, recipe).mean(axis=0, keepdims=True)).astype(int)
-        nothing = np.empty((0, 2), int)
-        yield Sheet(sums, nothing, centre) if recipe.target == "fallen" else Sheet(sums, centre, nothing)
-    if complete:
-        # An object would fill between a tenth and a third of the picture's height.
-        share = rng.uniform(0.1, 0.33) * (0.5 if recipe.target == "ball" else 1)
-        scale = recipe.framing.pixels / (share * len(image))
-        sums = _shrunk_channels(image, scale, levels, recipe, rng)
-        margin = recipe.framing.margin
-        free = np.zeros(sums.shape[:2], bool)
-        free[margin:-margin, margin:-margin] = True
-        for label in own_kind:
-            (top, left), (bottom, right) = _cells(label.box, scale, recipe).astype(int)
-            free[max(top, 0) : bottom + 2, max(left, 0) : right + 2] = False
-        yield Sheet(sums, np.empty((0, 2), int), np.argwhere(free).astype(np.int16))
+ROBOT_SHAPE, WIDE = 0.52, 0.95  # width over height of a standing robot, and of one that may be lying
+TOUCHING = 3  # pixels from the picture's edge at which a box is taken to be cut by it
+SHOWN = {
+    "whole": 0.6,
+    "legs": 0.4,
+    "upper": 0.6,
+}  # the share of a part in the picture that makes it a positive
+USUAL_LEVEL = 6000  # cells; a larger level is kept whole less often, and else only round its objects
 
 
-def _is_whole(label: Label, shape: tuple[int, ...]) -> bool:
+class _Part(NamedTuple):
+    """In the pixels of the source."""
+
+    centre: Array
+    size: float
+    classes: Array
+    edges: Array
+    traits: dict[str, str]
+    slack: Array
+
+
+def pyramid_sheets(
+    labelled: LabelledPicture, plan: Plan, classes: Classes, background: float, rng: Generator
+) -> Iterator[MarkedSheet]:
+    frame, framing = labelled.read(), plan.framing
+    picture = Picture(frame, guess_levels(frame))
+    labels = filter(classes.concern, labelled.labels)
+    parts = [part for label in labels for part in _parts(label, frame.size, plan, classes)]
+    for level in pyramid(frame.size, framing, plan.cell, STEP ** -rng.random()):
+        marks = [_mark(part, level, framing.height) for part in parts]
+        fitting = [mark.centre for mark in marks if mark.classes.any() and abs(mark.misfit) < WRONG_SIZE / 2]
+        whole = rng.random() < background * np.sqrt(USUAL_LEVEL * (2 / plan.cell) ** 2 / level.usable.size)
+        if whole or fitting:
+            marked = MarkedSheet(level.sheet(picture), level.usable, marks, True)
+            yield marked if whole else marked.around(np.array(fitting), framing)
+
+
+def _parts(label: Label, size: tuple[int, int], plan: Plan, classes: Classes) -> Iterator[_Part]:
     left, top, width, height = label.box
-    if label.ignored or min(left, top, shape[1] - left - width, shape[0] - top - height) < 2:
-        return False
-    narrowest, widest = BALL_SHAPES if label.is_ball else UPRIGHT_SHAPES
-    return narrowest <= width / height <= widest and height >= (8 if label.is_ball else 24)
-
-
-def _cells(box: Box, scale: float, recipe: Recipe) -> Array:
-    """A box's top left and bottom right, as (row, column) in the sheet."""
-    corners = np.array([(box.top, box.left), (box.top + box.height, box.left + box.width)])
-    return corners * scale / CELL + recipe.framing.margin
-
-
-def _shrunk_channels(
-    image: Array, scale: float, levels: Levels, recipe: Recipe, rng: np.random.Generator
-) -> Array:
-    cells = np.maximum(np.rint(np.array(image.shape[1::-1]) * scale / CELL), 2).astype(int)
-    # By way of the few pixels, and the halved colour, that a sideline camera would have for it.
-    filmed = CELL * np.maximum(np.rint(cells * rng.uniform(0.6, 1.6)), 2).astype(int)
-    small = cv2.resize(image, tuple(filmed), interpolation=cv2.INTER_AREA)
-    frame = Frame.from_bgr(cv2.GaussianBlur(small, (0, 0), rng.uniform(0.2, 0.7)))
-    y, u, v = (
-        np.pad(cv2.resize(plane, tuple(cells * step)), recipe.framing.margin * step, mode="edge")
-        for plane, step in ((frame.y, CELL), (frame.u, 1), (frame.v, 1))
+    seen, picture = np.array([top, left, top + height, left + width]), np.array([0, 0, size[1], size[0]])
+    if min(width, height) <= 0:
+        return
+    cut = (seen - picture) * (1, 1, -1, -1) < TOUCHING
+    is_robot, (rows, columns) = label.category in ROBOTS, plan.framing.window
+    wide = is_robot and (
+        label.view == "lying" or (not label.view and width > WIDE * height and not cut[::2].any())
     )
-    return integral_channels(y, u, v, levels)
+    edges = (
+        seen if wide else _uncut(seen, cut, ROBOT_SHAPE if is_robot else 1 if plan.framing.round else None)
+    )
+    height, width = edges[2:] - edges[:2]
+    for name in classes.parts:
+        start, stop = edges[0] + np.multiply(PARTS[name], height)
+        own = np.array([start, edges[1], stop, edges[3]])
+        whole = name == "whole"
+        positive = shared_areas(own, picture) >= SHOWN[name] * areas(own) and (whole or not wide)
+        members = classes.of(label, name, wide) & positive
+        extent = max(stop - start, whole * width * min(rows / columns, 1))
+        # Of what is not a positive, such as a crowd or a robot's one arm, neither middle nor size is known.
+        vague = not members.any() and (whole or wide)
+        slack = np.array([*(vague * (own[2:] - own[:2]) / 4), 0.3 * vague + 0.15 * cut[::2].any()])
+        yield _Part((own[:2] + own[2:]) / 2, extent, members, edges, traits_of(label, wide), slack)
 
 
-def _levels(frame: Frame) -> Levels:
-    green = np.argwhere((frame.v < 124) & (frame.u < 136))
-    if len(green) < 0.05 * frame.v.size:
-        return PLAIN_TURF
-    turf = measure_levels(frame, green[:, ::-1] * 2)
-    return turf._replace(white=max(turf.white, float(np.quantile(frame.y, 0.99))))
+def _uncut(seen: Array, cut: Array, shape: float | None) -> Array:
+    """The box grown beyond the picture's edges to the usual shape, if there is one."""
+    if shape is None:
+        return seen
+    height, width = seen[2:] - seen[:2]
+    missing = np.maximum([width / shape - height, height * shape - width], 0)
+    shares = cut / np.maximum(np.tile(cut[:2].astype(int) + cut[2:], 2), 1)
+    return seen + shares * np.tile(missing, 2) * (-1, -1, 1, 1)
+
+
+def _mark(part: _Part, level: Level, height: float) -> Mark:
+    scale, border = level.scale, level.border
+    misfit = float(np.log(part.size * scale[0] / height))
+    edges = part.edges * np.tile(scale, 2) + np.tile(border, 2)
+    return Mark(
+        part.centre * scale + border, misfit, part.classes, edges, part.traits, part.slack * (*scale, 1)
+    )

@@ -1,68 +1,92 @@
-"""From a recipe to a cascade."""
+"""From a recipe to a model file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
-import numpy as np
+from numpy.random import default_rng
 
-from referee.cascade.bootstrap import Sheet, train_cascade
-from referee.cascade.model import Cascade
-from referee.documents import check_replaceable, writing
+from referee.cascade.learning.growth import Growth, TooFewSamples
+from referee.cascade.learning.marks import MarkedSheet
+from referee.cascade.learning.settings import Progress, silently
+from referee.cascade.model import Model
+from referee.cascade.storage import load_model, save_model
+from referee.documents import check_replaceable
 from referee.errors import RefereeError
-from referee.training.close_ups import close_up_sheets
-from referee.training.ground import sideline_sheets
-from referee.training.labels import labelled_pictures
 from referee.training.recipe import PictureSet, Recipe
+from referee.training.sheets import read_set, real_sheets, rendered_sheets
 
 
-def train_into(
-    out: Path, named: str | None, datasets: Sequence[Path], data: Path, progress: Callable[[str], None]
-) -> None:
-    """Train on a recipe's sets and on `datasets`. The model may replace only another model."""
-    recipe = Recipe.load(named) if named else Recipe()
-    sets = [*recipe.sets, *(PictureSet(folder=folder.absolute()) for folder in datasets)]
-    if not sets and recipe.renders is None:
-        raise RefereeError("there is nothing to train on: name a DATASET or a --recipe")
-    check_replaceable(out, Cascade.load, "model")
-    cascade = train(recipe.model_copy(update={"sets": sets}), data, progress)
-    with writing(out):
-        cascade.save(out)
+def train(
+    datasets: Sequence[str | Path],
+    out: str | Path,
+    recipe: str | Path | Recipe | None = None,
+    data: str | Path = ".",
+    progress: Progress = silently,
+) -> Model:
+    """Train on `datasets` and on the recipe's own sets, whose paths are relative to `data`.
 
-
-def train(recipe: Recipe, data: Path, progress: Callable[[str], None]) -> Cascade:
-    """The recipe's own paths are relative to `data`."""
-    rng = np.random.default_rng(recipe.seed)
-    sheets = [*_real_sheets(recipe, data, rng, progress), *_rendered_sheets(recipe, data, progress)]
-    return train_cascade(
-        [sheet for sheet in sheets if len(sheet.positives) or len(sheet.negatives)],
-        recipe.window,
-        recipe.rounds,
-        recipe.features,
-        recipe.negatives_per_round,
-        recipe.boosting,
-        rng,
-        progress,
+    Each finished layer is kept in `OUT.unfinished`, and the same call goes on from there.
+    """
+    own = recipe if isinstance(recipe, Recipe) else Recipe.load(recipe) if recipe else Recipe()
+    own = own.model_copy(
+        update={"sets": [*own.sets, *(PictureSet(path=Path(each).absolute()) for each in datasets)]}
     )
-
-
-def _real_sheets(
-    recipe: Recipe, data: Path, rng: np.random.Generator, progress: Callable[[str], None]
-) -> Iterator[Sheet]:
-    for named in recipe.sets:
-        source = named.model_copy(update={"folder": data / named.folder})
-        progress(f"reading {source.folder}")
-        if source.field:
-            yield from sideline_sheets(source, recipe)
-        else:
-            for picture in labelled_pictures(source):
-                yield from close_up_sheets(picture, source.complete, recipe, rng)
-
-
-def _rendered_sheets(recipe: Recipe, data: Path, progress: Callable[[str], None]) -> Iterator[Sheet]:
-    if recipe.renders is None:
-        return
+    if not own.sets and own.renders is None:
+        raise RefereeError("there is nothing to train on: name a DATASET or a --recipe")
+    if own.network and not (find_spec("torch") and find_spec("onnx")):
+        raise RefereeError(
+            "a network is trained with torch and onnx: run pip install '.[train]' in the clone"
+        )
+    out, unfinished = Path(out), Path(f"{out}.unfinished")
+    if out.suffix.lower() == ".xml":
+        raise RefereeError(f"{out}: a model is not written as OpenCV's XML; name it .npz")
+    for path in (out, unfinished):
+        check_replaceable(path, load_model, "model")
     try:
-        from referee.training.renders import rendered_sheets
-    except ModuleNotFoundError as error:
-        raise RefereeError(f"rendering needs {error.name}: run pip install '.[sim]' in the clone") from error
-    yield from rendered_sheets(recipe, recipe.renders, data, progress)
+        own, sheets = marked_sheets(own, Path(data), progress)
+        model = learn(sheets, own, unfinished, progress)
+    except TooFewSamples as error:
+        names = ", ".join(str(source.path) for source in own.sets) or recipe
+        raise RefereeError(f"{names}: {error}") from error
+    save_model(model, out)
+    unfinished.unlink(missing_ok=True)
+    return model
+
+
+def marked_sheets(recipe: Recipe, data: Path, progress: Progress) -> tuple[Recipe, list[MarkedSheet]]:
+    """A recipe that names no class gets one for each category in its sets."""
+    sets = [(source, read_set(source, data)) for source in recipe.sets]
+    if not recipe.tree.all_classes:
+        categories = {
+            label.category for _, own in sets for each in own for label in each.labels if not label.ignored
+        }
+        if not categories:
+            raise TooFewSamples("too few samples: there is no labelled box")
+        recipe = recipe.model_copy(
+            update={"tree": recipe.tree.model_copy(update={"classes": sorted(categories)})}
+        )
+    rng = default_rng(recipe.seed)
+    sheets = [sheet for source, own in sets for sheet in real_sheets(source, own, recipe, rng, progress)]
+    if recipe.renders:
+        sheets += rendered_sheets(recipe.renders, recipe, data, progress)
+    return recipe, sheets
+
+
+def learn(sheets: Sequence[MarkedSheet], recipe: Recipe, unfinished: Path, progress: Progress) -> Model:
+    growth = Growth(sheets, recipe)
+    # Folders are left out of the stored recipe, as a model gets passed on.
+    named = [source.model_copy(update={"path": Path(source.path.name)}) for source in recipe.sets]
+    header = growth.header(recipe.model_copy(update={"sets": named}).model_dump_json(exclude_defaults=True))
+    if unfinished.exists() and (begun := load_model(unfinished)).header == header:
+        growth.tree = begun.tree
+        progress("Boosting", 0, 1, f"Going on from {unfinished}")
+    for tree in growth.layers(progress):
+        save_model(Model(header, tree), unfinished)
+    model = Model(header, growth.tree)
+    if recipe.network is None:
+        return model
+    from referee.cascade.learning.fitting import fit_network
+
+    return replace(model, network=fit_network(sheets, model, recipe, recipe.network, progress))

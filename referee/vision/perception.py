@@ -4,8 +4,9 @@ import math
 
 from referee.cascade.channels import Levels
 from referee.geometry.camera import Camera
-from referee.geometry.records import Robot, Scene, Sides
+from referee.geometry.records import Obstacle, Robot, Scene, Sides
 from referee.video.frame import Frame
+from referee.vision.obstacles import ObstacleFinder
 from referee.vision.picture import Picture, field_pixels, measure_levels
 from referee.vision.teams import Teams
 from referee.vision.tracking.ball import BallTracker
@@ -28,6 +29,8 @@ class Perception:
         self._robots = RobotTracker(camera, robot_height or camera.field.robot_height)
         self._ball = BallTracker(camera, ball_diameter or camera.field.ball_diameter)
         self._teams = Teams(camera.field, sides or Sides())
+        self._finder = ObstacleFinder(camera)
+        self._obstacles: tuple[Obstacle, ...] = ()
         self._turf = field_pixels(camera)
         self._levels: Levels | None = None
         self._measured = -math.inf
@@ -36,9 +39,9 @@ class Perception:
         if self._levels is None or frame.time - self._measured >= LEVELS_SECONDS:
             self._levels, self._measured = measure_levels(frame, self._turf), frame.time
         picture, last_scan = Picture(frame, self._levels), self._robots.scanned
-        tracked = self._robots.update(picture)
-        if self._robots.scanned > last_scan:
-            self._teams.update(picture, tracked, min(frame.time - last_scan, 1.0))
+        tracked = self._robots.update(picture, [obstacle.box for obstacle in self._obstacles])
+        if scanned := self._robots.scanned > last_scan:
+            self._teams.update([track for track, _ in tracked], frame.time, min(frame.time - last_scan, 1.0))
         robots = tuple(
             Robot(
                 track.id,
@@ -51,4 +54,7 @@ class Perception:
             )
             for track, outline in tracked
         )
-        return Scene(frame.time, frame.index, robots, *self._ball.update(picture, robots), self._teams.sides)
+        ball, hidden_ball = self._ball.update(picture, robots)
+        if scanned:
+            self._obstacles = self._finder.find(picture, robots, ball)
+        return Scene(frame.time, frame.index, robots, ball, hidden_ball, self._teams.sides, self._obstacles)

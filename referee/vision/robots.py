@@ -1,57 +1,55 @@
-"""Finds upright and lying robots in one picture."""
+"""Finds upright and lying robots in one picture of a calibrated camera."""
 
-from collections.abc import Collection, Iterable
+import math
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
+from referee.cascade.model import UNLIKELY, Model
+from referee.cascade.storage import load_model
 from referee.geometry.camera import Camera
-from referee.geometry.records import Array
+from referee.geometry.records import COLOURS, Array
 from referee.vision.body import LYING_MIDDLE, along_sight
 from referee.vision.picture import Picture
-from referee.vision.scanner import Hit, Scanner, apparent_offsets, shipped_cascade, sizes_between
-from referee.vision.strips import ROBOT
-
-FALLEN_CASCADE = 1
-# An upright and a lying hit this close in the picture, in robot heights, are two readings of one robot.
-RIVALS = np.array([0.45, 0.45])
+from referee.vision.scanner import Hit, Scanner
 
 
 class Sighting(NamedTuple):
     place: Array
     height: float
     score: float  # log-odds
-    fallen: bool
+    lying: float  # probability
+    jersey: Array  # the log-probability of each of `COLOURS`
+    category: str
+
+    @property
+    def fallen(self) -> bool:
+        return self.lying > 0.5
 
 
 class RobotDetector:
-    def __init__(self, camera: Camera, heights: tuple[float, float]) -> None:
-        self.camera, self.heights = camera, sizes_between(*heights)
-        self._scanner = Scanner(
-            camera, ROBOT, self.heights, [shipped_cascade("robot"), shipped_cascade("fallen")]
-        )
+    def __init__(self, camera: Camera, heights: tuple[float, float], model: Model | None = None) -> None:
+        self.camera, self._model = camera, model or load_model("robots")
+        self._scanner = Scanner(camera, self._model, heights)
+        self.heights = self._scanner.sizes
 
     def everywhere(self, picture: Picture, heights: Collection[float] | None = None) -> list[Sighting]:
         """`heights` narrows the search to some of `self.heights`."""
-        return self._sightings(self._scanner.everywhere(picture, heights or self.heights))
+        return list(map(self._sighting, self._scanner.everywhere(picture, heights)))
 
     def around(self, picture: Picture, place: Array, height: float, reach: float) -> list[Sighting]:
-        return self._sightings(self._scanner.around(picture, place, reach, [self.nearest_height(height)]))
+        hits = self._scanner.around(picture, place, reach, [self.nearest_height(height)])
+        return list(map(self._sighting, hits))
 
     def nearest_height(self, height: float) -> float:
-        return min(self.heights, key=lambda scanned: abs(scanned - height))
-
-    def _sightings(self, hits: Iterable[Hit]) -> list[Sighting]:
-        kept: list[Hit] = []
-        for hit in sorted(hits, key=lambda hit: -hit.score):
-            rivals = np.array([other.place for other in kept if other.cascade != hit.cascade]).reshape(-1, 2)
-            offsets = apparent_offsets(self.camera, rivals, hit.place) / (hit.size * RIVALS)
-            if (np.linalg.norm(offsets, axis=1) > 1).all():
-                kept.append(hit)
-        return [self._sighting(hit) for hit in kept]
+        return min(self.heights, key=lambda scanned: abs(math.log(scanned / height)))
 
     def _sighting(self, hit: Hit) -> Sighting:
-        if hit.cascade != FALLEN_CASCADE:
-            return Sighting(hit.place, hit.size, hit.score, False)
-        place = along_sight(self.camera, hit.place, hit.size / 2, hit.size * LYING_MIDDLE)
-        return Sighting(place, hit.size, hit.score, True)
+        model, place = self._model, hit.place
+        lying = math.exp(model.told(hit.traits, "posture").get("lying", -math.inf))
+        if lying > 0.5:
+            place = along_sight(self.camera, place, hit.size / 2, hit.size * LYING_MIDDLE)
+        told = model.told(hit.traits, "jersey")
+        jersey = np.maximum([told.get(colour, UNLIKELY) for colour in COLOURS], UNLIKELY)
+        return Sighting(place, hit.size, hit.score, lying, jersey, model.category(hit.traits))

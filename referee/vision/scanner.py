@@ -1,34 +1,30 @@
-"""Runs cascades over the ground strips and merges their hits."""
+"""Runs a model over the ground strips, and turns its windows into places."""
 
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
-from importlib.resources import as_file, files
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from referee.cascade.model import Cascade
+from referee.cascade.model import Model
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
+from referee.vision.grouping import DOUBTFUL
 from referee.vision.picture import Picture
-from referee.vision.strips import Framing, Strip, ground_strips
+from referee.vision.strips import EVERY_COLUMN, Strip, apparent_share, around_camera, ground_strips
 
-SIZE_STEP = 1.2
+SIZE_STEP = 1.35
+MOST_WINDOWS = (96, 12)  # that a network is shown for each size, of the whole field and of one spot
 # Hits closer than this in the picture, in object heights across and up, are one object.
-SAME_OBJECT = np.array([0.36, 0.55])
+SAME_ROBOT, SAME_BALL = (0.3, 0.42), (0.8, 0.8)
+SPAN_WEIGHT = 0.15  # of how large a thing looks against where it is seen, in finding its distance
+SIZE_SLACK, SIZE_DOUBT = 0.3, 15.0  # log-odds lost for each unit of log size beyond the slack
 
 
 class Hit(NamedTuple):
-    place: Array  # the ground position of an upright object that would fill the window
+    place: Array  # the ground position of an upright object that would look like this
     size: float
     score: float  # log-odds
-    cascade: int  # index of the cascade that scored it
-
-
-@cache
-def shipped_cascade(name: str) -> Cascade:
-    with as_file(files("referee.models") / f"{name}.npz") as path:
-        return Cascade.load(path)
+    traits: Array
 
 
 def sizes_between(smallest: float, largest: float) -> list[float]:
@@ -48,59 +44,72 @@ def apparent_offsets(camera: Camera, places: Array, origin: Array) -> Array:
 
 
 class Scanner:
-    def __init__(
-        self, camera: Camera, framing: Framing, sizes: Sequence[float], cascades: Sequence[Cascade]
-    ) -> None:
-        self.camera, self.cascades = camera, cascades
-        self.strips = [strip for size in sizes for strip in ground_strips(camera, framing, size)]
-        self._same_object = SAME_OBJECT if framing.depth else np.array([0.8, 0.8])
+    """For objects whose size in metres lies between two limits."""
 
-    def everywhere(self, picture: Picture, sizes: Collection[float]) -> list[Hit]:
-        return self._scan(picture, ((strip, slice(0, None)) for strip in self.strips if strip.size in sizes))
+    def __init__(self, camera: Camera, model: Model, limits: tuple[float, float]) -> None:
+        self.camera, self.sizes = camera, sizes_between(*limits)
+        self._model, self._framing, self._limits = model, model.header.framing, limits
+        self._strips = [strip for size in self.sizes for strip in ground_strips(camera, self._framing, size)]
 
-    def around(self, picture: Picture, place: Array, reach: float, sizes: Collection[float]) -> list[Hit]:
+    def everywhere(self, picture: Picture, sizes: Collection[float] | None = None) -> list[Hit]:
+        """`sizes` narrows the search to some of `self.sizes`."""
+        sizes = sizes or self.sizes
+        parts = ((strip, EVERY_COLUMN) for strip in self._strips if strip.size in sizes)
+        return self._scan(picture, parts, MOST_WINDOWS[0] * len(sizes))
+
+    def around(
+        self, picture: Picture, place: Array, reach: float, sizes: Collection[float] | None = None
+    ) -> list[Hit]:
         """Scan only the ground within about `reach` metres of a place."""
         x, y = place - self.camera.position[:2]
-        radius, azimuth = float(np.hypot(x, y)), float(np.arctan2(x, y))
-        near = (strip for strip in self.strips if strip.radii[0] - reach < radius < strip.radii[1] + reach)
-        return self._scan(
-            picture, ((strip, strip.columns_near(azimuth, reach)) for strip in near if strip.size in sizes)
+        radius, bearing = float(np.hypot(x, y)), float(np.arctan2(x, y))
+        parts = (
+            (strip, strip.columns_near(bearing, reach))
+            for strip in self._strips
+            if strip.radii[0] - reach < radius < strip.radii[1] + reach
+            and strip.size in (sizes or self.sizes)
         )
+        return self._scan(picture, parts, MOST_WINDOWS[1])
 
-    def _scan(self, picture: Picture, parts: Iterable[tuple[Strip, slice]]) -> list[Hit]:
-        rows = []
+    def _scan(self, picture: Picture, parts: Iterable[tuple[Strip, slice]], most: int) -> list[Hit]:
+        sheets, grids = [], []
         for strip, columns in parts:
-            usable = strip.usable[:, columns]
-            centres = strip.centres[:, columns][usable] - (0, columns.start)
-            if not len(centres):
-                continue
-            sums = strip.channels(picture, columns)
-            for index, cascade in enumerate(self.cascades):
-                scores = cascade.scores(sums, centres)
-                passed = np.flatnonzero(scores > -np.inf)
-                if len(passed):
-                    places = strip.places[
-                        centres[passed, 0] - strip.margin, centres[passed, 1] - strip.margin + columns.start
-                    ]
-                    constants = np.broadcast_to((strip.size, index), (len(passed), 2))
-                    rows.append(np.column_stack([places, scores[passed], constants]))
-        if not rows:
+            if len(windows := strip.windows(columns)):
+                sheets.append((strip.sheet(picture, columns), windows))
+                grids.append((strip.origin + strip.step * (0, columns.start), strip.step))
+        indices, edges, scores, traits = self._model.read(sheets, most)
+        if not len(indices):
             return []
-        table = np.vstack(rows)
-        return [
-            hit for index in range(len(self.cascades)) for hit in self._merged(table[table[:, 4] == index])
-        ]
+        origins, steps = np.array(grids)[indices].transpose(1, 0, 2)
+        angles = origins + steps * (edges[:, :2] + edges[:, 2:]) / 2
+        spans = steps[:, 0] * np.maximum(edges[:, 2] - edges[:, 0], 1)
+        places, sizes, misfits = self._locate(angles, spans)
+        scores = scores - SIZE_DOUBT * np.maximum(misfits - SIZE_SLACK, 0)
+        return self._merged(angles, spans, np.column_stack([places, sizes, traits]), scores)
 
-    def _merged(self, table: Array) -> list[Hit]:
-        """The best window speaks for its neighbours, and the close ones refine its place."""
-        table, hits = table[np.argsort(-table[:, 2])], []
-        while len(table):
-            _, _, score, size, cascade = table[0]
-            offsets = apparent_offsets(self.camera, table[:, :2], table[0, :2])
-            distance = np.linalg.norm(offsets / (size * self._same_object), axis=1)
-            close = table[distance < 0.5]
-            weights = np.exp((close[:, 2] - score) / 2)
-            mean = weights @ close / weights.sum()
-            hits.append(Hit(mean[:2], float(mean[3]), float(score), int(cascade)))
-            table = table[distance >= 1]
+    def _locate(self, angles: Array, spans: Array) -> tuple[Array, Array, Array]:
+        """Places, sizes within the limits, and the log of the size by which each breaks them."""
+        eye, (down, bearing) = self.camera.position[2], angles.T
+        spans = spans / apparent_share(self._framing, down)
+        # Only one size both looks this large and stands on the ground.
+        free = eye / np.maximum(0.5 + np.sin(down) / spans, 0.01)
+        sizes = np.clip(free, *self._limits)
+        drop = eye - sizes / 2
+        nearness = (drop * np.sin(down) + SPAN_WEIGHT * sizes * spans) / (drop**2 + SPAN_WEIGHT * sizes**2)
+        places = around_camera(self.camera, np.cos(down) / np.maximum(nearness, 0.01), bearing)
+        return places, sizes, np.abs(np.log(free / sizes))
+
+    def _merged(self, angles: Array, spans: Array, table: Array, scores: Array) -> list[Hit]:
+        """The best window speaks for its neighbours, and the close ones refine what it says."""
+        left, hits = np.argsort(-scores)[: np.count_nonzero(scores > DOUBTFUL)], []
+        up, across = np.array(SAME_BALL if self._framing.round else SAME_ROBOT)[::-1]
+        while len(left):
+            best = left[0]
+            offsets = (angles[left] - angles[best]) * (1 / up, np.cos(angles[best, 0]) / across)
+            distance = np.hypot(*offsets.T) / np.maximum(spans[left], spans[best])
+            close = left[distance < 0.5]
+            weights = np.exp((scores[close] - scores[best]) / 2)
+            mean = weights @ table[close] / weights.sum()
+            hits.append(Hit(mean[:2], float(mean[2]), float(scores[best]), mean[3:]))
+            left = left[distance >= 1]
         return hits

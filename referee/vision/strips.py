@@ -1,69 +1,71 @@
-"""The ground resampled in strips along circles around the camera's foot.
+"""The ground resampled into rings round the camera's foot, in which objects are upright and of one size.
 
-Columns are steps of azimuth and rows steps of elevation, both scaled to the circle's distance. So
-everything that stands near the circle is upright in its strip, and of one size, whatever the lens does.
+A strip's rows are angles below the horizon, and its columns are bearings.
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from referee.cascade.channels import CELL, integral_channels
+from referee.cascade.channels import CELL
+from referee.cascade.model import Framing
+from referee.cascade.planes import Sheet
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array, Point
 from referee.vision.picture import Picture
 
-RING_GROWTH = 1.12  # the cascades are trained to take the change of size within one ring
-STEEPEST_VIEW = np.radians(74)  # closer to the camera's foot, azimuth turns too fast for a window
+RING_GROWTH = 1.15  # the models are trained to take the change of size within one ring
+STEEPEST_VIEW = np.radians(74)  # closer to the camera's foot, the bearing turns too fast for a window
+ROBOT_DEPTH = 0.35  # front to back, in heights
+EVERY_COLUMN = slice(0, None)
 
 
-@dataclass(frozen=True)
-class Framing:
-    """How one kind of object is shown to its cascades."""
-
-    pixels: int  # the object's height in a strip
-    margin: int  # cells from a window's centre to the edge of the largest window
-    depth: float | None  # front-to-back size over height; None for a sphere, which looks alike from all sides
-
-    def extent(self, elevation: Array | float) -> Array | float:
-        """Apparent over true height when seen from `elevation` above."""
-        return 1.0 if self.depth is None else np.cos(elevation) + self.depth * np.sin(abs(elevation))
+def apparent_share(framing: Framing, down: Array) -> Array:
+    """Apparent over true height, when seen at an angle below the horizon."""
+    return np.ones_like(down) if framing.round else np.cos(down) + ROBOT_DEPTH * np.abs(np.sin(down))
 
 
-ROBOT = Framing(pixels=30, margin=10, depth=0.35)
-BALL = Framing(pixels=10, margin=6, depth=None)
+def sight_lines(camera: Camera, framing: Framing, places: Array, sizes: Array | float) -> tuple[Array, Array]:
+    """For upright objects at (..., 2) places: the angles of their middles, and the angle that each spans."""
+    x, y = np.moveaxis(places - camera.position[:2], -1, 0)
+    radius, drop = np.hypot(x, y), camera.position[2] - sizes / 2
+    down = np.arctan2(drop, radius)
+    return np.stack([down, np.arctan2(x, y)], -1), apparent_share(framing, down) * sizes / np.hypot(
+        radius, drop
+    )
+
+
+def around_camera(camera: Camera, radius: Array, bearing: Array) -> Array:
+    return camera.position[:2] + np.stack([radius * np.sin(bearing), radius * np.cos(bearing)], axis=-1)
 
 
 class Strip:
-    """One ring of ground. `places` holds the ground position that each window centre stands for."""
+    """One ring. The cell at (row, column) lies at the angles `origin + (row, column) * step`."""
 
-    def __init__(self, camera: Camera, framing: Framing, size: float, radii: Point, azimuths: Point) -> None:
-        self.camera, self.margin, self.size, self.radii = camera, framing.margin, size, radii
-        radius, self._eye = float(np.sqrt(radii[0] * radii[1])), camera.position[2]
-        middle = np.arctan2(self._eye - size / 2, radius)
-        cell = CELL * size / framing.pixels
-        self._step = np.array([cell * framing.extent(middle) * np.cos(middle) / radius, cell / radius])
-        self._foot_below_middle = np.arctan2(self._eye, radius) - middle
-        steep, flat = np.arctan2(self._eye, radii)
-        span = np.array([steep - flat, azimuths[1] - azimuths[0]])
-        counts = np.ceil(span / self._step).astype(int)
-        first = np.array([(steep + flat) / 2, np.mean(azimuths)]) - self._step * (counts - 1) / 2
-        self._origin = first - self._step * self.margin
-        rows, columns = (np.arange(count) + self.margin for count in counts)
-        self.centres = np.stack(np.meshgrid(rows, columns, indexing="ij"), axis=-1)
-        foot, azimuth = np.moveaxis(self._origin + self.centres * self._step, -1, 0)
-        self.places = _around(camera, self._eye / np.tan(foot), azimuth)
-        self.usable = _on_carpet_and_in_view(camera, self.places, size)
-        self._make_maps(counts + 2 * self.margin)
+    def __init__(self, camera: Camera, framing: Framing, size: float, radii: Point, bearings: Point) -> None:
+        self.camera, self.size, self.radii, self._margin = camera, size, radii, framing.margin
+        radius, drop = float(np.sqrt(radii[0] * radii[1])), camera.position[2] - size / 2
+        span = sight_lines(camera, framing, around_camera(camera, np.array(radius), np.array(0)), size)[1]
+        self.step = np.array([span, size / radius]) / framing.height
+        limits = np.array([np.sort(np.arctan2(drop, radii)), bearings])
+        counts = np.maximum(np.ceil(np.diff(limits)[:, 0] / self.step), 1).astype(int)
+        self.origin = limits.mean(axis=1) - self.step * ((counts - 1) / 2 + self._margin)
+        inner = np.stack(np.indices(counts), axis=-1) + self._margin
+        down, bearing = np.moveaxis(self.origin + inner * self.step, -1, 0)
+        places = around_camera(camera, np.clip(drop / np.tan(down + 1e-9), *radii), bearing)
+        # Which window centres stand for the carpet, in the shape of a plane of sums.
+        self.usable = np.pad(_on_carpet_and_in_view(camera, places, size), np.tile(self._margin, (2, 1)).T)
+        self._make_maps(np.subtract(self.usable.shape, 1))
 
     def _make_maps(self, cells: Array) -> None:
-        rows, columns = (np.arange(count * CELL) / CELL + 0.5 / CELL for count in cells)
-        down = (self._origin[0] + rows * self._step[0] - self._foot_below_middle)[:, None]
-        azimuth = self._origin[1] + columns * self._step[1]
+        rows, columns = ((np.arange(count * CELL) + 0.5) / CELL for count in cells)
+        down, bearing = (
+            (self.origin[0] + rows * self.step[0])[:, None],
+            self.origin[1] + columns * self.step[1],
+        )
         rays = np.broadcast_arrays(
-            np.cos(down) * np.sin(azimuth), np.cos(down) * np.cos(azimuth), -np.sin(down)
+            np.cos(down) * np.sin(bearing), np.cos(down) * np.cos(bearing), -np.sin(down)
         )
         pixels = np.nan_to_num(self.camera.to_pixels(np.stack(rays, -1) + self.camera.position), nan=-1)
         stride = np.median(np.linalg.norm(np.diff(pixels[len(pixels) // 2], axis=0), axis=1))
@@ -72,45 +74,42 @@ class Strip:
         self._luma_map = fine - 0.5
         self._chroma_map = cv2.resize(fine, tuple(cells[::-1]), interpolation=cv2.INTER_AREA) / 2 - 0.5
 
-    def cell_of(self, places: Array) -> Array:
-        """The (row, column), not rounded, of the window centre for objects standing at (..., 2) places."""
-        x, y = np.moveaxis(places - self.camera.position[:2], -1, 0)
-        angles = np.stack([np.arctan2(self._eye, np.hypot(x, y)), np.arctan2(x, y)], axis=-1)
-        return (angles - self._origin) / self._step
-
-    def columns_near(self, azimuth: float, reach: float) -> slice:
-        """The columns of `centres` within `reach` metres of a bearing."""
-        middle = (azimuth - self._origin[1]) / self._step[1] - self.margin
-        half = reach / self.radii[0] / self._step[1]
+    def columns_near(self, bearing: float, reach: float) -> slice:
+        """The columns of `usable` that hold the windows within `reach` metres of a bearing."""
+        middle = (bearing - self.origin[1]) / self.step[1]
+        half = reach / self.radii[0] / self.step[1] + self._margin[1]
         return slice(max(0, int(middle - half)), max(0, int(middle + half) + 2))
 
-    def channels(self, picture: Picture, columns: slice = slice(0, None)) -> Array:
-        """Integral channels that cover the windows in a range of the columns of `centres`."""
-        start, stop, _ = columns.indices(self.centres.shape[1])
-        stop += 2 * self.margin
+    def windows(self, columns: slice = EVERY_COLUMN) -> Array:
+        """The usable ones, in the sheet of those columns."""
+        usable = self.usable[:, columns].copy()
+        usable[:, : self._margin[1]] = usable[:, -self._margin[1] :] = False
+        return np.flatnonzero(usable)
+
+    def sheet(self, picture: Picture, columns: slice = EVERY_COLUMN) -> Sheet:
+        start, stop, _ = columns.indices(self.usable.shape[1])
         y, u, v = picture.planes(self._octave)
-        luma, chroma = self._luma_map[:, start * CELL : stop * CELL], self._chroma_map[:, start:stop]
-        return integral_channels(_sample(y, luma), _sample(u, chroma), _sample(v, chroma), picture.levels)
+        luma, chroma = (
+            self._luma_map[:, start * CELL : (stop - 1) * CELL],
+            self._chroma_map[:, start : stop - 1],
+        )
+        return Sheet(_sample(y, luma), _sample(u, chroma), _sample(v, chroma), picture.levels)
 
 
 def ground_strips(camera: Camera, framing: Framing, size: float) -> list[Strip]:
     """Strips that cover all the carpet in view, for objects `size` metres high."""
     foot = np.array(camera.position[:2])
     farthest = float(np.linalg.norm(np.abs(foot) + camera.field.carpet))
-    nearest = camera.position[2] / np.tan(STEEPEST_VIEW)
+    nearest = max(camera.position[2] / np.tan(STEEPEST_VIEW), size / 2)
     count = max(1, int(np.ceil(np.log(farthest / nearest) / np.log(RING_GROWTH))))
-    azimuths = np.linspace(-np.pi, np.pi, 721)
+    bearings = np.linspace(-np.pi, np.pi, 721)
     strips = []
     for radii in pairwise(nearest * RING_GROWTH ** np.arange(count + 1)):
-        places = _around(camera, np.array(radii)[:, None], azimuths)
-        seen = azimuths[_on_carpet_and_in_view(camera, places, size).any(axis=0)]
+        places = around_camera(camera, np.array(radii)[:, None], bearings)
+        seen = bearings[_on_carpet_and_in_view(camera, places, size).any(axis=0)]
         if len(seen) > 1:
             strips.append(Strip(camera, framing, size, radii, (seen[0], seen[-1])))
     return strips
-
-
-def _around(camera: Camera, radius: Array, azimuth: Array) -> Array:
-    return camera.position[:2] + np.stack([radius * np.sin(azimuth), radius * np.cos(azimuth)], axis=-1)
 
 
 def _on_carpet_and_in_view(camera: Camera, places: Array, size: float) -> Array:

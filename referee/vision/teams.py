@@ -9,9 +9,6 @@ import numpy as np
 
 from referee.geometry.field import Field
 from referee.geometry.records import COLOURS, Array, Colour, Side, Sides, opposite
-from referee.vision.body import Outline
-from referee.vision.jersey import cloth_and_body, misfits
-from referee.vision.picture import Picture
 from referee.vision.tracking.robot_track import RobotTrack
 
 JERSEY_SECONDS, KEEPER_SECONDS, SIDES_SECONDS = 20.0, 10.0, 60.0  # how long each vote is remembered
@@ -27,7 +24,7 @@ _PAIRS = np.array(list(combinations_with_replacement(range(len(COLOURS)), 2)))
 class _Player:
     seen: float
     looks: float = 0.0
-    shades: Array = field(default_factory=lambda: np.zeros((2, 3)))
+    jersey: Array = field(default_factory=lambda: np.zeros(len(COLOURS)))  # mean log-probabilities
     in_goal: float = 0.0  # how much it has lately stood in goal: -1 always the left one, 1 always the right
     visits: int = 0
 
@@ -42,18 +39,15 @@ class Teams:
     def of(self, robot: int) -> Colour | None:
         return self._teams.get(robot)
 
-    def update(self, picture: Picture, robots: Sequence[tuple[RobotTrack, Outline]], seconds: float) -> None:
-        time = picture.frame.time
-        for track, outline in robots:
-            self._look_at(track, outline, picture, seconds)
+    def update(self, robots: Sequence[RobotTrack], time: float, seconds: float) -> None:
+        for track in robots:
+            self._look_at(track, time, seconds)
         self._players = {id: each for id, each in self._players.items() if time - each.seen < JERSEY_SECONDS}
-        tracks = [track for track, _ in robots if self._players[track.id].looks >= ENOUGH_LOOKS]
+        tracks = [track for track in robots if self._players[track.id].looks >= ENOUGH_LOOKS]
         if not tracks:
             return
         players = [self._players[track.id] for track in tracks]
-        cloths, bodies = np.array([player.shades for player in players]).transpose(1, 0, 2)
-        # Robots' bodies are white, gray or black, so their colour is that of the light.
-        costs = misfits(cloths - np.median(bodies, axis=0) * (0, 1, 1))
+        costs = -2 * np.array([player.jersey for player in players])
         costs -= costs.min(axis=1, keepdims=True)
         keepers = self._keepers(players)
         pair = self._colours(costs, list(keepers.values()))
@@ -68,9 +62,9 @@ class Teams:
         self._teams = {id: team for id, team in self._teams.items() if id in self._players}
         self._teams |= {track.id: team for track, team in zip(tracks, teams, strict=True)}
 
-    def _look_at(self, track: RobotTrack, outline: Outline, picture: Picture, seconds: float) -> None:
-        player = self._players.setdefault(track.id, _Player(picture.frame.time))
-        player.seen, player.visits = picture.frame.time, player.visits + 1
+    def _look_at(self, track: RobotTrack, time: float, seconds: float) -> None:
+        player = self._players.setdefault(track.id, _Player(time))
+        player.seen, player.visits = time, player.visits + 1
         x, y = track.filter.place
         keeps = (
             abs(x) > self._field.half_length - 1.5 * track.height
@@ -79,10 +73,10 @@ class Teams:
         player.in_goal += max(1 / player.visits, min(seconds / KEEPER_SECONDS, 1)) * (
             math.copysign(keeps, x) - player.in_goal
         )
-        if track.detected == picture.frame.time and not track.obscured and not track.fallen:
+        if track.detected == time and track.sighting.score > 0:
             player.looks += 1
             share = max(1 / player.looks, min(seconds / JERSEY_SECONDS, 1))
-            player.shades += share * (cloth_and_body(picture, outline.ellipse) - player.shades)
+            player.jersey += share * (track.sighting.jersey - player.jersey)
 
     @staticmethod
     def _keepers(players: Sequence[_Player]) -> dict[Side, int]:

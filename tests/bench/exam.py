@@ -14,11 +14,12 @@ from pathlib import Path
 
 import referee
 from referee import sim
+from referee.training.scoring import Count
 from referee.video.writer import write_video
+from tests.bench.data import NAO_MESH
 from tests.bench.scenarios import RATE, scenario
-from tests.bench.scoring import Count, match_boxes
+from tests.bench.scoring import paired
 
-NAO_MESH = Path(__file__).parents[3] / "shared/data/meshes/NaoV6H25.rsi3"
 CAMERA_ERROR = 0.02  # what a calibration on real footage reports
 
 
@@ -69,7 +70,7 @@ def examine(folder, seeds):
             for time, true in truth["samples"].items():
                 rows = [row for row in match.tracks.at(float(time)) if row.object == "robot"]
                 boxes, hidden = [robot["box"] for robot in true], [robot["hidden"] for robot in true]
-                pairs, count = match_boxes([row.box for row in rows], boxes, hidden)
+                pairs, count = paired([row.box for row in rows], boxes, hidden)
                 robots += count
                 for key in ("team", "fallen"):
                     right[key] += sum(getattr(rows[found], key) == true[index][key] for found, index in pairs)

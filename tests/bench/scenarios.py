@@ -80,7 +80,7 @@ class _Director:
             )
         elif kind == "save":
             keeper.wait_until(0.8).fall(lying_for=9)
-            blocked = np.multiply(keeper.at(3).position, self.turn) + (-0.25 * self.height, 0.3 * self.height)
+            blocked = np.multiply(keeper.at(3).position, self.turn) + np.multiply((-0.25, 0.3), self.height)
             self.kick(self.attackers, start, blocked, arrival_speed=1.2)
             self.ball.roll_to(self.at(blocked + rng.uniform((-0.4, 0.2), (0, 0.5))), self.ball.rests_from)
         elif kind == "dribbled_goal":
@@ -90,7 +90,7 @@ class _Director:
             place = np.array([x - rng.uniform(0.4, 0.8), in_goal[1]])
             striker = self.kick(self.attackers, place - (0.35, 0), place)
             striker.walk_to(self.at(place - (0.3 * self.height, 0)))
-            self.player(self.defenders, place + (0.1, -0.9), 1.5).walk_to(self.at(place + (0.05, -0.3)))
+            self.player(self.defenders, place - (-0.1, 0.9), 1.5).walk_to(self.at(place - (-0.05, 0.3)))
         self.player(self.attackers, (0.3 - x, 0), 0)
         for team, low, high in [(self.attackers, -3.5, 0.5), (self.defenders, -1, 1.5)] * 2:
             here = rng.uniform((low, -2.6), (high, 0.2))

@@ -13,9 +13,10 @@ from pathlib import Path
 
 from referee import Match
 from referee.video.files import VideoFile
-from tests.bench.sydney import VIDEOS, variant
+from tests.bench.data import PEERS
+from tests.bench.sydney import variant
 
-PEER = VIDEOS.parents[1] / "peers/yolov5n6.py"
+PEER = PEERS / "yolov5n6.py"
 REFEREE = Path(sys.executable).with_name("referee")
 RUNS = 3
 

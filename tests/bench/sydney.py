@@ -14,11 +14,12 @@ import cv2
 import numpy as np
 
 import referee
+from referee.training.scoring import Count
 from referee.video.files import VideoFile
 from referee.video.writer import write_video
-from tests.bench.scoring import Count, match_boxes
+from tests.bench.data import VIDEOS
+from tests.bench.scoring import paired
 
-VIDEOS = Path(__file__).parents[3] / "shared/data/video"
 CLIP = VIDEOS / "sydney2019.avi"
 VARIANTS = ("original", "silent", "mirrored", "1080p", "30fps")
 
@@ -61,7 +62,7 @@ class Scores:
         for frame, robots in labelled.items():
             rows = self.rows(frame, "robot")
             boxes, hidden = [robot["box"] for robot in robots], [robot["hidden"] for robot in robots]
-            pairs, count = match_boxes([row.box for row in rows], boxes, hidden)
+            pairs, count = paired([row.box for row in rows], boxes, hidden)
             self.robots += count
             for found, true in pairs:
                 self.teams.append(rows[found].team == robots[true]["team"])

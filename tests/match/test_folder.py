@@ -34,7 +34,7 @@ def test_a_match_reopens_with_its_verdicts_and_can_still_undo_them(tmp_path):
 
 
 def test_tracks_get_the_team_that_was_learnt_later(tmp_path):
-    writer = TrackWriter(tmp_path / "tracks.csv")
+    writer = TrackWriter(tmp_path)
     writer.add(Scene(0.0, 0, (robot((1.5, -2), fallen=True, number=0), robot(number=2)), ball((3, 1))))
     writer.add(Scene(0.04, 1, (robot(team="red", number=0),)))
     writer.close({0: "red"})

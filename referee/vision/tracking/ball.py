@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from referee.cascade.storage import load_model
 from referee.geometry.camera import Camera
 from referee.geometry.records import Ball, HiddenBall, Robot
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
-from referee.vision.scanner import Hit, Scanner, apparent_offsets, shipped_cascade
-from referee.vision.strips import BALL
+from referee.vision.scanner import Hit, Scanner, apparent_offsets
 from referee.vision.tracking.ball_cloud import BallCloud
 from referee.vision.tracking.ball_track import BallTrack
 from referee.vision.tracking.ground_filter import as_point, sighting_noise
@@ -28,7 +28,7 @@ BIAS = 0.12  # ball diameters of a place's error that no averaging over frames r
 class BallTracker:
     def __init__(self, camera: Camera, diameter: float) -> None:
         self.camera, self.diameter = camera, diameter
-        self._scanner = Scanner(camera, BALL, [diameter], [shipped_cascade("ball")])
+        self._scanner = Scanner(camera, load_model("ball"), (diameter, diameter))
         self._tracks: list[BallTrack] = []
         self._ball: BallTrack | None = None
         self._cloud: BallCloud | None = None
@@ -53,24 +53,22 @@ class BallTracker:
         return None, self._cloud.update(picture, robots, seconds) if self._cloud else None
 
     def _look(self, picture: Picture) -> None:
-        time, sizes = self._time, [self.diameter]
+        time = self._time
         self._tracks = [track for track in self._tracks if time - track.seen < PATIENCE_SECONDS]
         self._tracks.sort(key=lambda track: (track is not self._ball, -track.quality))
         del self._tracks[MOST_RIVALS + 1 :]
         whole = time - self._scanned > SCAN_SECONDS[self._ball in self._tracks] - 1e-3
         if whole:
             self._scanned = time
-        hits = self._scanner.everywhere(picture, sizes) if whole else []
+        hits = self._scanner.everywhere(picture) if whole else []
         taken: list[Hit] = []
         for track in self._tracks:
             if not whole:
-                hits = self._scanner.around(picture, track.filter.place, min(track.reach(time), 1.0), sizes)
+                hits = self._scanner.around(picture, track.filter.place, min(track.reach(time), 1.0))
             hit = track.take(self._apart(hits, taken), time)
             taken += [hit] if hit else []
         if not whole and self._cloud and self._ball not in self._tracks:
-            hits = self._scanner.around(
-                picture, self._rng.choice(self._cloud.places), 3 * self.diameter, sizes
-            )
+            hits = self._scanner.around(picture, self._rng.choice(self._cloud.places), 3 * self.diameter)
         self._tracks += [
             BallTrack(hit, self.camera, time) for hit in self._apart(hits, taken) if hit.score > 0
         ]

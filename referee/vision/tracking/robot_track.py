@@ -26,6 +26,7 @@ KNOWN_BONUS = 1.5  # a doubtful window is likelier a robot where one was expecte
 class RobotTrack:
     def __init__(self, sighting: Sighting, camera: Camera, time: float) -> None:
         self.camera, self.height, self.fallen = camera, sighting.height, sighting.fallen
+        self.sighting = sighting  # the latest
         self.id = 0  # until it is confirmed
         self.belief = min(sighting.score, CERTAIN)
         self.detected = self.sought = time
@@ -60,9 +61,9 @@ class RobotTrack:
         known = self.id > 0
         self.belief = min(self.belief + sighting.score + KNOWN_BONUS * known, CERTAIN)
         self.detected = self.sought = time
-        weight = 1 / (1 + math.exp(-sighting.score / 2))
-        self.height += 0.2 * weight * (sighting.height - self.height)
-        self._lying = 0.7 * self._lying + (2 if sighting.fallen else -2) * weight
+        self.sighting, weight = sighting, 1 / (1 + math.exp(-sighting.score / 2))
+        self.height += (0.05 if sighting.fallen else 0.2) * weight * (sighting.height - self.height)
+        self._lying = 0.7 * self._lying + (4 * sighting.lying - 2) * weight
         noise = sighting_noise(self.camera, sighting.place, DETECTED * self.height / max(weight, 0.3))
         if abs(self._lying) > 1 and (self._lying > 0) != self.fallen:
             self.fallen, self.model = not self.fallen, None

@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from referee.geometry.camera import Camera
 from referee.geometry.records import Box
 from referee.vision.body import Outline, outlines
+from referee.vision.grouping import corners_of, shared_areas
 from referee.vision.picture import Picture
 from referee.vision.robots import RobotDetector, Sighting
 from referee.vision.tracking.robot_track import CONFIRMED, DISPROVED, RobotTrack
@@ -29,7 +30,7 @@ class RobotTracker:
         self._ids, self._heights_in_turn = count(1), cycle(self.detector.heights)
         self._time = self.scanned = -math.inf
 
-    def update(self, picture: Picture) -> list[tuple[RobotTrack, Outline]]:
+    def update(self, picture: Picture, obstacles: Sequence[Box] = ()) -> list[tuple[RobotTrack, Outline]]:
         """The confirmed robots."""
         time = picture.frame.time
         seconds, self._time = time - self._time, time
@@ -39,7 +40,7 @@ class RobotTracker:
         for track, outline in zip(self.tracks, shapes, strict=True):
             track.follow(picture, outline, seconds)
         if time - self.scanned > SCAN_SECONDS - 1e-3:
-            self._scan(picture, [outline.box for outline in shapes])
+            self._scan(picture, [*(outline.box for outline in shapes), *obstacles])
         else:
             self._seek_lost(picture)
         confirmed = [track for track in self.tracks if track.id > 0]
@@ -101,16 +102,11 @@ class RobotTracker:
         }
 
     def _covered(self, boxes: Sequence[Box]) -> list[bool]:
-        """Whether a quarter of each track's box is shared with a confirmed robot's."""
-        corners = np.array([(*box[:2], box.left + box.width, box.top + box.height) for box in boxes]).reshape(
-            -1, 4
-        )
-        sides = np.minimum(corners[:, None, 2:], corners[:, 2:]) - np.maximum(
-            corners[:, None, :2], corners[:, :2]
-        )
-        shared = np.maximum(sides, 0).prod(axis=-1)
-        others = ~np.eye(len(boxes), dtype=bool) & [track.id > 0 for track in self.tracks] if boxes else False
-        return ((shared * others).sum(axis=1) > shared.diagonal() / 4).tolist()
+        """Whether a quarter of each track's box is shared with others. Obstacles' boxes follow the tracks'."""
+        corners, count = corners_of(boxes), len(self.tracks)
+        shared = shared_areas(corners[:count, None], corners)
+        solid = [track.id > 0 for track in self.tracks] + [True] * (len(boxes) - count)
+        return ((shared * solid * ~np.eye(*shared.shape, dtype=bool)).sum(axis=1) > shared.diagonal() / 4).tolist()
 
     def _weed(self) -> None:
         """Drop what is disproved, and the less believed of two tracks on one robot."""

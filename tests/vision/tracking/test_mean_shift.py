@@ -32,7 +32,7 @@ def pictures(players, seconds, rng, **options):
 
 
 def sighting(player, time):
-    return Sighting(np.array(player.at(time).position), HEIGHT, 3.0, False)
+    return Sighting(np.array(player.at(time).position), HEIGHT, 3.0, 0.0, np.zeros(10), "humanoid")
 
 
 def outline(place):

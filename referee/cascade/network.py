@@ -1,0 +1,51 @@
+"""A small convolutional network as the last layer, run by OpenCV."""
+
+import threading
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numba import njit
+
+from referee.cascade.planes import Sheet
+from referee.geometry.records import Array
+
+INPUTS = 6  # a cell's four lightnesses and its two colour differences
+OWN_OUTPUTS = 5  # the log-odds and four edges; the traits' answers follow
+BLACK, COLOUR_GAIN = 16, 4
+
+
+class Network:
+    def __init__(self, onnx: Array) -> None:
+        self.onnx = onnx  # the file's bytes
+        self._net, self._lock = cv2.dnn.readNetFromONNX(onnx), threading.Lock()
+
+    def judge(self, patches: Sequence[Array], answers: Sequence[int]) -> tuple[Array, Array, Array]:
+        """Log-odds, edges in object heights, and log-probabilities for traits of so many `answers` each."""
+        outputs = np.empty((0, OWN_OUTPUTS + sum(answers)), np.float32)
+        if patches:
+            with self._lock:
+                self._net.setInput(np.array(patches))
+                outputs = self._net.forward().reshape(len(patches), outputs.shape[1])
+        traits = outputs[:, OWN_OUTPUTS:]
+        totals = np.logaddexp.reduceat(traits, np.cumsum(answers) - answers, axis=1)
+        return outputs[:, 0], outputs[:, 1:OWN_OUTPUTS], traits - np.repeat(totals, answers, axis=1)
+
+
+def patch(sheet: Sheet, centre: Array, window: tuple[int, int]) -> Array:
+    """(INPUTS, rows, columns), with black at 0 and white at 1."""
+    top, left = centre[0] - window[0] // 2, centre[1] - window[1] // 2
+    return _patch(sheet.y, sheet.u, sheet.v, top, left, window, 1 / (sheet.levels.white - BLACK))
+
+
+@njit(cache=True, nogil=True)
+def _patch(y: Array, u: Array, v: Array, top: int, left: int, window: tuple[int, int], gain: float) -> Array:
+    inputs = np.empty((INPUTS, window[0], window[1]), np.float32)
+    for row in range(window[0]):
+        for column in range(window[1]):
+            for pixel in range(4):
+                light = y[2 * (top + row) + pixel // 2, 2 * (left + column) + pixel % 2]
+                inputs[pixel, row, column] = gain * (np.float32(light) - BLACK)
+            inputs[4, row, column] = COLOUR_GAIN * gain * (np.float32(u[top + row, left + column]) - 128)
+            inputs[5, row, column] = COLOUR_GAIN * gain * (np.float32(v[top + row, left + column]) - 128)
+    return inputs

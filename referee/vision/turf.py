@@ -1,0 +1,51 @@
+"""Where the field is in a picture of an unknown camera."""
+
+import cv2
+import numpy as np
+
+from referee.cascade.channels import Levels
+from referee.geometry.records import Array
+from referee.video.frame import Frame
+from referee.vision.picture import LEAST_CONTRAST, Picture, turf_like
+
+COLUMNS = 160  # the width at which the picture is looked at
+LEAST_TURF = 0.05  # share of the picture
+PLAIN_TURF = (112.0, 112.0)  # U and V, for pictures that show none
+
+
+def guess_levels(frame: Frame) -> Levels:
+    """The turf is whatever is greenish, and most of it lies low in the picture."""
+    y, u, v = _thumbnail(frame)
+    green = (v < 125) & (u.astype(int) + 2 * v.astype(int) < 378)
+    green[: len(green) // 4] = False
+    white = float(np.quantile(y, 0.995))
+    if green.mean() < LEAST_TURF:
+        light, blue, red = 16 + 0.4 * (white - 16), *PLAIN_TURF
+    else:
+        light, blue, red = (float(np.median(plane[green])) for plane in (y, u, v))
+    return Levels(light, blue, red, max(white, light + LEAST_CONTRAST))
+
+
+def far_edge(picture: Picture) -> Array:
+    """For each column of pixels, the highest row at which something can stand on the field.
+
+    It is the top of the turf's convex hull, as robots and people cut into the turf itself. With no turf in
+    sight it is 0.
+    """
+    y, u, v = _thumbnail(picture.frame)
+    turf = turf_like(y, u, v, picture.levels._replace(white=picture.levels.white * 1.3)).astype(np.uint8)
+    _, blobs, sizes, _ = cv2.connectedComponentsWithStats(
+        cv2.morphologyEx(turf, cv2.MORPH_OPEN, np.ones((2, 2)))
+    )
+    large = (blobs > 0) & (sizes[blobs, cv2.CC_STAT_AREA] > 0.002 * turf.size)
+    width = picture.frame.size[0]
+    if large.mean() < LEAST_TURF:
+        return np.zeros(width)
+    hull = cv2.fillConvexPoly(np.zeros_like(turf), cv2.convexHull(cv2.findNonZero(large.astype(np.uint8))), 1)
+    columns, scale = np.flatnonzero(hull.any(axis=0)), width / turf.shape[1]
+    return np.interp(np.arange(width), columns * scale, hull.argmax(axis=0)[columns] * scale)
+
+
+def _thumbnail(frame: Frame) -> tuple[Array, Array, Array]:
+    step = max(frame.u.shape[1] // COLUMNS, 1)
+    return frame.y[:: 2 * step, :: 2 * step], frame.u[::step, ::step], frame.v[::step, ::step]
