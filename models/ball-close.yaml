@@ -5,9 +5,9 @@ framing: {window: [16, 16], height: 9, round: true, grounded: true}
 near_miss: [0.4, 0.4]
 boosting: {rule: logit, min_hit_rate: 0.99, max_false_alarm: 0.3, most_weak: 60}
 tree: {layers: 7, classes: [ball]}
-network: {width: 16, samples: 600000}
+network: {width: 16, samples: 800000, negatives: 76, variety: 1.5}
 renders: {halls: 250, pictures_per_hall: 4, close: true, nao_mesh: meshes/NaoV6H25.rsi3}
 sets:
-  - {path: images/onboard-spqr, background: 0.3, weight: 2}
-  - {path: images/ball-bonn, weight: 2}
+  - {path: images/onboard-spqr, background: 0.3, relit: 0.5, weight: 2}
+  - {path: images/ball-bonn, relit: 0.5, weight: 2}
   - {path: images/no-robots-office, weight: 2}

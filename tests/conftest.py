@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+import referee
 from tests.bench.data import SHARED
+from tests.shapes import quick_recipe, write_set
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -64,3 +66,17 @@ def robots():
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**20)
         listener.bind(("127.0.0.1", 0))
         yield Robots(listener)
+
+
+@pytest.fixture(scope="session")
+def shapes(tmp_path_factory):
+    """A folder of drawn shapes to train on, and one to test on."""
+    folder = tmp_path_factory.mktemp("shapes")
+    return write_set(folder / "train", 80), write_set(folder / "test", 15, seed=1)
+
+
+@pytest.fixture(scope="session")
+def shape_model(shapes, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "shapes.npz"
+    referee.train(shapes[:1], path, quick_recipe())
+    return path

@@ -51,7 +51,7 @@ def integrate_channels(y: Array, u: Array, v: Array, levels: Levels, sums: Array
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _colour_cells(
-    upper: Array, lower: Array, u: Array, v: Array, levels: Levels, gain: float, cells: Array
+    upper: Array, lower: Array, u: Array, v: Array, levels: Levels, gain: np.float32, cells: Array
 ) -> None:
     ground_u, ground_v = levels.u - 128, levels.v - 128
     saturation = max(np.hypot(ground_u, ground_v), 4.0)
@@ -69,7 +69,7 @@ def _colour_cells(
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _add_gradients(
-    above: Array, line: Array, below: Array, gain: float, scratch: Array, cells: Array
+    above: Array, line: Array, below: Array, gain: np.float32, scratch: Array, cells: Array
 ) -> None:
     dx, dy, strength = scratch[0], scratch[1], scratch[2]
     for x in range(len(line) - 2):

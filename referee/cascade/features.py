@@ -31,8 +31,12 @@ def feature_values(
     gains: Array,
     values: Array,
     blocks: Array,
+    step: int,
 ) -> None:
-    """Fill `values` for the windows whose top left `corners` are flat indices in a plane of the sums."""
+    """Fill `values` for the windows whose top left `corners` are flat indices in a plane of the sums.
+
+    `step` is 1 or 2 if they follow each other at that distance, which is faster, and else 0.
+    """
     kind, stride = feature[0], shape[2]
     origin = feature[1] * shape[1] * stride
     if kind == PATTERN:
@@ -53,6 +57,7 @@ def feature_values(
                 feature[at + 4],
                 corners,
                 values,
+                step,
             )
     if kind != CHANNEL:
         for slot in range(len(corners)):
@@ -60,14 +65,27 @@ def feature_values(
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _add(flat: Array, start: int, down: int, across: int, weight: int, corners: Array, values: Array) -> None:
-    # Unsigned indices spare numba's check for negative ones.
-    a, b = np.uint64(start), np.uint64(start + across)
-    c, d = np.uint64(start + down), np.uint64(start + down + across)
-    for slot in range(len(corners)):
-        corner = np.uint64(corners[slot])
-        total = flat[corner + a] - flat[corner + b] - flat[corner + c] + flat[corner + d]
-        values[slot] += np.float32(weight) * np.float32(flat.dtype.type(total))
+def _add(
+    flat: Array, start: int, down: int, across: int, weight: int, corners: Array, values: Array, step: int
+) -> None:
+    start += corners[0] if step else 0
+    a, b, c, d = flat[start:], flat[start + across :], flat[start + down :], flat[start + down + across :]
+    # With a constant step the compiler reads many windows at once.
+    if step == 1:
+        for slot in range(len(corners)):
+            values[slot] += np.float32(weight) * _sum(a, b, c, d, np.uint64(slot))
+    elif step == 2:
+        for slot in range(len(corners)):
+            values[slot] += np.float32(weight) * _sum(a, b, c, d, np.uint64(2 * slot))
+    else:
+        for slot in range(len(corners)):
+            values[slot] += np.float32(weight) * _sum(a, b, c, d, np.uint64(corners[slot]))
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _sum(a: Array, b: Array, c: Array, d: Array, at: np.uint64) -> np.float32:
+    """An unsigned index spares numba's check for a negative one."""
+    return np.float32(a.dtype.type(a[at] - b[at] - c[at] + d[at]))
 
 
 @njit(cache=True, nogil=True)
@@ -78,7 +96,7 @@ def _patterns(
     down, across = feature[4] // 3 * stride, feature[5] // 3
     for block in range(9):
         blocks[block, : len(corners)] = 0
-        _add(flat, start + block // 3 * down + block % 3 * across, down, across, 1, corners, blocks[block])
+        _add(flat, start + block // 3 * down + block % 3 * across, down, across, 1, corners, blocks[block], 0)
     for slot in range(len(corners)):
         total, code = 0.0, 0
         for block in range(9):
@@ -89,14 +107,14 @@ def _patterns(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def contrast_gains(sums: Array, gray: int, window: tuple[int, int], corners: Array) -> Array:
+def contrast_gains(sums: Array, gray: int, window: tuple[int, int], corners: Array, step: int) -> Array:
     """What normalises each window's Haar features for its variance; 0 for a flat window."""
     _, rows, stride = sums.shape
     flat, area = sums.reshape(-1), (window[0] - 2) * (window[1] - 2)
     start, down, across = gray * rows * stride + stride + 1, (window[0] - 2) * stride, window[1] - 2
     totals, gains = np.zeros(len(corners), np.float32), np.zeros(len(corners), np.float32)
-    _add(flat, start, down, across, 1, corners, totals)
-    _add(flat, start + rows * stride, down, across, area, corners, gains)
+    _add(flat, start, down, across, 1, corners, totals, step)
+    _add(flat, start + rows * stride, down, across, area, corners, gains, step)
     least = np.float32((LEAST_DEVIATION * area) ** 2)
     for slot in range(len(corners)):
         spread = gains[slot] - totals[slot] * totals[slot]
@@ -110,5 +128,5 @@ def feature_table(sums: Array, features: Array, corners: Array, gains: Array) ->
     table = np.empty((len(features), len(corners)), np.float32)
     flat, blocks = sums.reshape(-1), np.empty((9, len(corners)), np.float32)
     for which in range(len(features)):
-        feature_values(flat, sums.shape, features[which], corners, gains, table[which], blocks)
+        feature_values(flat, sums.shape, features[which], corners, gains, table[which], blocks, 0)
     return table

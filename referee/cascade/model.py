@@ -1,6 +1,6 @@
 """A detector: a tree of cascades, perhaps a network after it, and what their answers mean."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
@@ -50,8 +50,16 @@ class Header(pydantic.BaseModel):
     recipe: str = ""  # as JSON
 
 
+class Candidates(NamedTuple):
+    """The windows of a sheet that pass the cascades."""
+
+    sheet: Sheet
+    centres: Array
+    margins: Array  # (n, classes)
+
+
 class Readings(NamedTuple):
-    """The windows that passed. Several may show one object."""
+    """Several may show one object."""
 
     sheets: Array  # the index of each one's sheet
     edges: Array  # (n, 4): top, left, bottom, right of the whole object, in its sheet's cells
@@ -65,14 +73,11 @@ class Model:
     tree: CascadeTree
     network: Network | None = None
 
-    def read(self, sheets: Iterable[tuple[Sheet, Array]], most: int) -> Readings:
-        """Scan the given windows of each sheet. Only the `most` best by the cascades are read."""
-        seen, found = [], [(np.empty(0, int), np.empty((0, 2), int), np.empty((0, self.tree.classes)))]
-        for sheet, windows in sheets:
-            centres, margins = self.candidates(sheet, windows)
-            found.append((np.full(len(centres), len(seen)), centres, margins))
-            seen.append(sheet)
-        indices, centres, margins = map(np.concatenate, zip(*found, strict=True))
+    def read(self, found: Sequence[Candidates], most: int) -> Readings:
+        """What the `most` best candidates of some sheets are."""
+        indices = np.repeat(np.arange(len(found)), [len(own.centres) for own in found])
+        centres = np.vstack([np.empty((0, 2), int), *(own.centres for own in found)])
+        margins = np.vstack([np.empty((0, self.tree.classes)), *(own.margins for own in found)])
         scores = margins.max(axis=1)
         best = np.argsort(-scores)[:most]
         if self.network is None:
@@ -81,13 +86,13 @@ class Model:
                 (own[margins[best].argmax(axis=1)] for own in self._class_tables()),
             )
         else:
-            patches = [patch(seen[indices[each]], centres[each], self.tree.window) for each in best]
+            patches = [patch(found[indices[each]].sheet, centres[each], self.tree.window) for each in best]
             scores, edges, traits = self.network.judge(patches, list(map(len, self.header.traits.values())))
             edges = edges * self.header.framing.height
         return Readings(indices[best], np.tile(centres[best], 2) + edges, scores, traits)
 
-    def candidates(self, sheet: Sheet, windows: Array, peaks: bool = False) -> tuple[Array, Array]:
-        """Centres and margins. A network needs only the best of each clump, which `peaks` also asks for."""
+    def candidates(self, sheet: Sheet, windows: Array, peaks: bool = False) -> Candidates:
+        """A network needs only the best of each clump, which `peaks` also asks for."""
         sums = self.tree.planes.sums(sheet)
         windows, margins = self.tree.scan(sums, windows)
         if (peaks or self.network) and len(windows) > 1:
@@ -96,7 +101,7 @@ class Model:
             reach = max(1, round(self.header.framing.height / 8))
             highest = cv2.dilate(heights, np.ones((2 * reach + 1,) * 2, np.uint8)).flat[windows]
             windows, margins = windows[best >= highest], margins[best >= highest]
-        return sheet.centres(windows), margins
+        return Candidates(sheet, sheet.centres(windows), margins)
 
     def told(self, traits: Array, trait: str) -> dict[str, float]:
         """One trait's answers and their log-probabilities, from a row of `Readings.traits`."""

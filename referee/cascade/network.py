@@ -22,7 +22,7 @@ class Network:
 
     def judge(self, patches: Sequence[Array], answers: Sequence[int]) -> tuple[Array, Array, Array]:
         """Log-odds, edges in object heights, and log-probabilities for traits of so many `answers` each."""
-        outputs = np.empty((0, OWN_OUTPUTS + sum(answers)), np.float32)
+        outputs: Array = np.empty((0, OWN_OUTPUTS + sum(answers)), np.float32)
         if patches:
             with self._lock:
                 self._net.setInput(np.array(patches))

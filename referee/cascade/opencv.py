@@ -39,7 +39,9 @@ def load_opencv(path: Path) -> Model:
         traits={"category": [category]},
     )
     planes = Planes(gray=True, tilted=bool((weaks.features[..., 0] == TILTED).any()))
-    return Model(header, CascadeTree((rows, columns), planes, 1, (Branch(-1, (0,), len(stages), weaks),)))
+    return Model(
+        header, CascadeTree((rows, columns), planes, 1, (Branch(-1, (0,), len(stages), weaks),), leaps=True)
+    )
 
 
 def guessed_category(name: str, otherwise: str) -> str:

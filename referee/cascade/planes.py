@@ -1,6 +1,6 @@
 """The pixels that are scanned, and the integral images that features are read from."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -55,10 +55,10 @@ class Planes(NamedTuple):
         rows, columns = sheet.u.shape
         sums = np.empty((self.total, rows + 1, columns + 1), np.int32 if self.gray else np.int16)
         if self.channels:
-            y, u, v = map(np.ascontiguousarray, sheet[:3])  # type: ignore[arg-type]
+            y, u, v = map(np.ascontiguousarray, sheet[:3])
             integrate_channels(y, u, v, sheet.levels, sums)
         if self.gray:
             gray = sheet.y if sheet.cell == 1 else cv2.resize(sheet.y, (columns, rows))
-            integral = cv2.integral3 if self.tilted else cv2.integral2
+            integral: Any = cv2.integral3 if self.tilted else cv2.integral2
             integral(gray, *sums[self.first_gray :], sdepth=cv2.CV_32S, sqdepth=cv2.CV_32S)
         return sums

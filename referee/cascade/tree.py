@@ -48,9 +48,13 @@ class CascadeTree:
     planes: Planes
     classes: int
     branches: tuple[Branch, ...] = ()  # parents first
+    leaps: bool = False  # as in OpenCV, the window after one that fails the first layer is not looked at
 
     def scan(self, sums: Array, windows: Array) -> tuple[Array, Array]:
         """The windows that pass as some class, and their (n, classes) margins over the last floors."""
+        if self.leaps and len(windows) > 1:
+            first = self.branches[0].weaks
+            windows = _leap(sums, self.window, windows, self.to_centre(sums), *first[:5])
         passed = [self.enter(sums, windows)]
         for branch in self.branches:
             passed.append(follow(branch, sums, passed[branch.parent + 1]))
@@ -67,15 +71,15 @@ class CascadeTree:
     def enter(self, sums: Array, windows: Array) -> Windows:
         corners = (windows - self.to_centre(sums)).astype(np.uint32)
         if self.planes.gray:
-            gains = contrast_gains(sums, self.planes.first_gray, self.window, corners)
+            gains = contrast_gains(sums, self.planes.first_gray, self.window, corners, 0)
             lively = np.flatnonzero(gains)
             corners, gains = corners[lively], gains[lively]
         else:
             gains = np.ones(len(corners), np.float32)
         return Windows(corners, gains, np.broadcast_to(np.float32(0), (len(corners), self.classes)))
 
-    def to_centre(self, sums: Array) -> np.intp:
-        return np.intp(self.window[0] // 2 * sums.shape[2] + self.window[1] // 2)
+    def to_centre(self, sums: Array) -> int:
+        return int(self.window[0] // 2 * sums.shape[2] + self.window[1] // 2)
 
     @cached_property
     def _leaves(self) -> list[int]:
@@ -121,7 +125,7 @@ def _follow(
         for weak in range(len(cuts)):
             for node in range(nodes):
                 feature_values(
-                    flat, sums.shape, features[weak, node], own[:count], own_gains, values[node], blocks
+                    flat, sums.shape, features[weak, node], own[:count], own_gains, values[node], blocks, 0
                 )
             _reach_leaves(values, cuts[weak], scales[weak], leaves.shape[1], reached[:count])
             for component in range(components):
@@ -137,6 +141,45 @@ def _follow(
                     after[total, classes[which]] = scores[which % components, slot]
             total += 1
     return corners[passed[:total]], gains[passed[:total]], after[:total].copy()
+
+
+@njit(cache=True, nogil=True)
+def _leap(
+    sums: Array,
+    window: tuple[int, int],
+    windows: Array,
+    centre: int,
+    features: Array,
+    cuts: Array,
+    scales: Array,
+    leaves: Array,
+    floors: Array,
+) -> Array:
+    """Of a whole grid of windows, those that pass the first layer and are not leapt over."""
+    step, flat = np.int64(windows[1] - windows[0]), sums.reshape(-1)
+    length = np.searchsorted(windows, (windows[0] // sums.shape[2] + 1) * sums.shape[2])
+    step *= length > 1
+    last = np.argmax(floors[:, 0] > -np.inf)
+    kept, count = np.empty(len(windows) + 1, np.int64), np.uint64(0)
+    scores, reached = np.empty(length, np.float32), np.empty(length, np.uint32)
+    values, blocks = np.empty((cuts.shape[1], length), np.float32), np.empty((9, 0), np.float32)
+    for start in range(0, len(windows), length):
+        row = windows[start : start + length]
+        corners = row - centre
+        gains, scores[:] = contrast_gains(sums, 0, window, corners, step), 0
+        for weak in range(last + 1):
+            for node in range(len(values)):
+                feature_values(
+                    flat, sums.shape, features[weak, node], corners, gains, values[node], blocks, step
+                )
+            _reach_leaves(values, cuts[weak], scales[weak], leaves.shape[1], reached)
+            _add_leaves(leaves[weak, :, 0], reached, False, scores)
+        floor, leapt = floors[last, 0], False
+        for slot in range(length):
+            looked_at, passes = (gains[slot] > 0) > leapt, scores[slot] >= floor
+            kept[count], leapt = row[slot], looked_at > passes
+            count += np.uint64(looked_at & passes)
+    return kept[:count]
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -176,4 +219,4 @@ def _keep_survivors(
             lives |= passes
         alive[kept], corners[kept], gains[kept] = alive[slot], corners[slot], gains[slot]
         kept += np.uint64(lives)
-    return np.int64(kept)
+    return int(np.int64(kept))

@@ -73,6 +73,7 @@ class HiddenBall:
     since: float
     places: Array  # (n, 2), all equally likely
     radius: float
+    on_field_until: Array  # (n,) the last time at which the ball that is now at each place was on the field
     hidden_by: int | None = None  # the robot that covers most of those places
 
 
@@ -94,6 +95,7 @@ class Scene:
     hidden_ball: HiddenBall | None = None
     sides: Sides = Sides()
     obstacles: tuple[Obstacle, ...] = ()
+    hindsight: tuple["Scene", ...] = ()  # earlier frames with only their ball, whose place is now known
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """tracks.csv and obstacles.csv: a row for each object and frame, in order of time."""
 
+import heapq
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import groupby
@@ -43,6 +44,7 @@ def sightings(scene: Scene) -> list[Sighting]:
 class TrackWriter:
     def __init__(self, folder: Path) -> None:
         self._path, self._flushed = folder / TRACKS, -FLUSH_EVERY
+        self._late: list[str] = []
         with writing(self._path):
             self._file, self._obstacles = (
                 (folder / name).open("w", encoding="utf-8", newline="") for name in (TRACKS, OBSTACLES)
@@ -51,6 +53,7 @@ class TrackWriter:
             print(f"{HEADER},hidden", file=self._obstacles, flush=True)
 
     def add(self, scene: Scene) -> None:
+        self._late += (_line(row) for earlier in scene.hindsight for row in sightings(earlier))
         with writing(self._path):
             for row in sightings(scene):
                 (self._obstacles if row.object == "obstacle" else self._file).write(_line(row))
@@ -60,13 +63,14 @@ class TrackWriter:
                 self._flushed = scene.time
 
     def close(self, teams: Mapping[int, Colour]) -> None:
-        """A robot's team is only learnt over time, so its earlier rows get it now."""
+        """What was only learnt later goes into the earlier rows: each robot's team, and faint balls."""
         with writing(self._path):
             self._file.close()
             self._obstacles.close()
         by_text = {str(robot): team for robot, team in teams.items()}
         with replacing(self._path) as named, self._path.open(encoding="utf-8") as lines:
-            for line in lines:
+            named.write(next(lines))
+            for line in heapq.merge(lines, self._late, key=lambda line: float(line.partition(",")[0])):
                 cells = line.split(",", 5)
                 if cells[2] == "robot":
                     cells[4] = by_text.get(cells[3], "")

@@ -85,7 +85,10 @@ class Replay(Feed):
                     self._command.wait_for(lambda: self.playing or self._left())
                     if self._left():
                         return
-            self.moment, previous = Moment(time, frame, self._tracks.at(time) + self._obstacles.at(time)), time
+            self.moment, previous = (
+                Moment(time, frame, self._tracks.at(time) + self._obstacles.at(time)),
+                time,
+            )
 
     def _frames(self, start: float) -> Generator[tuple[float, Frame | None], None, None]:
         if self._video is None:

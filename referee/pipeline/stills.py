@@ -56,7 +56,7 @@ def detect(
 
 
 def _named(paths: list[Path]) -> dict[Path, str]:
-    names = {}
+    names: dict[Path, str] = {}
     for path in paths:
         if not path.exists():
             raise RefereeError(f"{path}: no such picture or folder")

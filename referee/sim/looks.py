@@ -24,15 +24,15 @@ Range = tuple[float, float]
 # Hue in degrees, saturation and value of real jerseys: from navy to sky blue, from maroon to scarlet.
 SHADES: dict[Colour, tuple[Range, Range, Range]] = {
     "blue": ((198, 232), (0.55, 0.95), (0.25, 0.9)),
-    "red": ((-14, 6), (0.62, 0.95), (0.3, 0.9)),
+    "red": ((-24, 6), (0.55, 0.95), (0.2, 0.85)),
     "yellow": ((46, 62), (0.55, 0.95), (0.72, 1.0)),
-    "black": ((0, 360), (0.0, 0.2), (0.05, 0.17)),
+    "black": ((0, 360), (0.0, 0.2), (0.02, 0.11)),
     "white": ((0, 360), (0.0, 0.06), (0.85, 1.0)),
     "green": ((95, 160), (0.55, 0.95), (0.3, 0.8)),
     "orange": ((17, 33), (0.75, 1.0), (0.82, 1.0)),
-    "purple": ((266, 305), (0.5, 0.85), (0.32, 0.75)),
+    "purple": ((264, 295), (0.6, 0.9), (0.4, 0.85)),
     "brown": ((16, 34), (0.5, 0.78), (0.26, 0.5)),
-    "gray": ((15, 60), (0.0, 0.2), (0.27, 0.62)),
+    "gray": ((15, 60), (0.0, 0.2), (0.16, 0.52)),
 }
 JERSEY_SIDE = 48  # pixels of the chest's picture, and of the back's
 
@@ -169,23 +169,24 @@ def _palette(colours: dict[Part, Array]) -> Array:
 def _nao_colours(rng: Generator) -> dict[Part, Array]:
     age = rng.random()
     if age < 0.48:  # the V6's dark gray
-        trim = random_gray(rng, 0.27, 0.5)
+        trim = random_gray(rng, 0.3, 0.6)
     elif age < 0.88:
         trim = random_gray(rng, 0.55, 0.9)
     else:
         trim = random_shade(rng.choice(["blue", "red", "orange"]), rng)
-    lit = random_colour(rng, (215, 240), (0.35, 0.7), (1.0, 2.0))
+    lit = random_colour(rng, (205, 240), (0.35, 0.8), (1.2, 3.0))
     return {
         Part.SHELL: random_colour(rng, (20, 60), (0, 0.1), (0.85, 1.0)),
         Part.TRIM: trim,
-        Part.JOINT: random_gray(rng, 0.35, 0.65),
-        Part.EAR: lit if rng.random() < 0.5 else random_gray(rng, 0.35, 0.75),
+        Part.JOINT: random_gray(rng, 0.4, 0.9),
+        Part.EAR: lit if rng.random() < 0.7 else random_gray(rng, 0.35, 0.75),
         Part.EYE: random_colour(rng, (0, 360), (0, 0.9), (0.5, 1.4)),
     }
 
 
 def _booster_colours(rng: Generator) -> dict[Part, Array]:
     shell, dark = random_gray(rng, 0.55, 0.98), random_gray(rng, 0.08, 0.28)
+    shell = 0.7 * dark if shell.max() < 0.69 else shell  # one in three is black all over
     odds_of_dark = {Part.TRIM: 0.6, Part.HEAD: 0.3, Part.FOREARM: 0.3, Part.PELVIS: 0.7, Part.FOOT: 0.6}
     odds_of_dark |= {Part.THIGH: 0.15, Part.SHIN: 0.15, Part.JOINT: 1, Part.EYE: 1}
     return {part: dark if rng.random() < odds_of_dark.get(part, 0) else shell for part in Part}

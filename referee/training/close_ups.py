@@ -1,8 +1,10 @@
 """Marked sheets from uncalibrated pictures: levels of their pyramids."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -11,10 +13,10 @@ from referee.cascade.learning.settings import Plan
 from referee.geometry.records import Array
 from referee.training.classes import PARTS, ROBOTS, Classes, traits_of
 from referee.training.labels import Label, LabelledPicture
+from referee.video.frame import Frame
 from referee.vision.grouping import areas, shared_areas
-from referee.vision.picture import Picture
 from referee.vision.pyramid import STEP, Level, pyramid
-from referee.vision.turf import guess_levels
+from referee.vision.turf import uncalibrated
 
 ROBOT_SHAPE, WIDE = 0.52, 0.95  # width over height of a standing robot, and of one that may be lying
 TOUCHING = 3  # pixels from the picture's edge at which a box is taken to be cut by it
@@ -41,7 +43,7 @@ def pyramid_sheets(
     labelled: LabelledPicture, plan: Plan, classes: Classes, background: float, rng: Generator
 ) -> Iterator[MarkedSheet]:
     frame, framing = labelled.read(), plan.framing
-    picture = Picture(frame, guess_levels(frame))
+    picture = uncalibrated(frame, framing)
     labels = filter(classes.concern, labelled.labels)
     parts = [part for label in labels for part in _parts(label, frame.size, plan, classes)]
     for level in pyramid(frame.size, framing, plan.cell, STEP ** -rng.random()):
@@ -51,6 +53,15 @@ def pyramid_sheets(
         if whole or fitting:
             marked = MarkedSheet(level.sheet(picture), level.usable, marks, True)
             yield marked if whole else marked.around(np.array(fitting), framing)
+
+
+def relit(labelled: LabelledPicture, rng: Generator) -> LabelledPicture:
+    """Under uneven, coloured light, and with another tone curve."""
+    image = labelled.read().bgr()
+    curves = np.linspace(0, 1, 256)[:, None] ** np.exp(rng.normal(0.1, 0.3)) * np.exp(rng.normal(0, 0.12, 3))
+    shade = cv2.resize(np.exp(rng.normal(-0.15, 0.35, (3, 4))).astype(np.float32), image.shape[1::-1])
+    lit = cv2.LUT(image, (255 * curves[:, None]).astype(np.float32)) * shade[..., None]
+    return labelled._replace(read=partial(Frame.from_bgr, cv2.convertScaleAbs(lit)))
 
 
 def _parts(label: Label, size: tuple[int, int], plan: Plan, classes: Classes) -> Iterator[_Part]:

@@ -1,4 +1,4 @@
-"""Sets of real pictures: COCO, YOLO, OpenCV's lists, or a bare folder of pictures that show nothing to find."""
+"""Sets of real pictures: COCO, YOLO, OpenCV's lists, or bare pictures that show nothing to find."""
 
 import json
 import re
@@ -165,7 +165,7 @@ class _YoloNames(pydantic.BaseModel):
 
 
 def _yolo(folder: Path, names_file: Path | None) -> list[LabelledPicture]:
-    """A picture's text file lies beside it, or under `labels` instead of `images`. With none it is background."""
+    """A picture's text file, if it shows anything, lies beside it or under `labels` instead of `images`."""
     names: list[str] | dict[int, str] = []
     if names_file and names_file.suffix.lower() == ".yaml":
         names = read_document(names_file, _YoloNames, "a YOLO data file", yaml.safe_load).names

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +18,8 @@ from referee.training.scoring import FALSE, Count, match_boxes
 from referee.vision.detector import Detection, Detector
 
 
-class Judged(NamedTuple):
+@dataclass(frozen=True)
+class Judged:
     """One category in one picture."""
 
     picture: LabelledPicture

@@ -7,7 +7,7 @@ from typing import Literal
 import yaml
 from pydantic import Field
 
-from referee.cascade.learning.settings import Plan, Share, Strict
+from referee.cascade.learning.settings import Plan, Strict
 from referee.cascade.storage import SHIPPED
 from referee.documents import read_document
 from referee.training.labels import View
@@ -19,8 +19,11 @@ class PictureSet(Strict):
     complete: bool = True  # False if objects of the model's classes may lack a box
     before: str | None = None  # uses only the file names that sort before this one
     weight: float = Field(default=1, gt=0, le=100)  # of its windows in the network's training
-    background: Share = 1  # thins out the pyramid levels that are kept for their negatives alone
-    views: dict[View, list[int]] = {}  # the ids of COCO annotations whose view is known
+    background: float = Field(
+        default=1, ge=0, le=100
+    )  # scales how many pyramid levels are kept for negatives
+    relit: float = Field(default=0, ge=0, le=1)  # the share of pictures that get another light
+    views: dict[View, list[int]] = Field(default={})  # ids of COCO annotations
 
 
 class Renders(Strict):
@@ -33,7 +36,7 @@ class Renders(Strict):
 class Recipe(Plan):
     version: Literal[1] = 1
     renders: Renders | None = None
-    sets: list[PictureSet] = []
+    sets: list[PictureSet] = Field(default=[])
 
     @classmethod
     def load(cls, name_or_path: str | Path) -> "Recipe":
@@ -41,3 +44,8 @@ class Recipe(Plan):
             with as_file(files("referee.models") / f"{name_or_path}.yaml") as path:
                 return cls.load(path)
         return read_document(Path(name_or_path), cls, "a recipe", yaml.safe_load)
+
+    def without_folders(self) -> "Recipe":
+        """As it is stored in a model, which gets passed on."""
+        sets = [source.model_copy(update={"path": Path(source.path.name)}) for source in self.sets]
+        return self.model_copy(update={"sets": sets})

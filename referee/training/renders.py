@@ -102,10 +102,10 @@ def _crowded_place(
 ) -> Array:
     """Often in front of a goal or beside another robot."""
     choice = rng.random()
-    if choice < 0.2:
-        x = rng.choice((-1, 1)) * (field.half_length + rng.uniform(-1.2, 0.4) * height)
+    if choice < 0.25:
+        x = rng.choice((-1, 1)) * (field.half_length + rng.uniform(-1.0, 0.7) * height)
         return np.array([x, rng.uniform(-1.3, 1.3) * field.post[1]])
-    if choice < 0.4 and others:
+    if choice < 0.5 and others:
         return others[rng.integers(len(others))] + rng.normal(0, 0.9 * height, 2)
     return anywhere()
 
@@ -115,24 +115,35 @@ def _ball_place(
 ) -> Array:
     """Often at a robot's feet, on a line or in a goal."""
     choice = rng.random()
-    if choice < 0.3:
+    if choice < 0.35:
         angle, gap = rng.uniform(0, 2 * np.pi), rng.uniform(0.24, 0.55) * height
         return robots[rng.integers(len(robots))] + gap * np.array([np.cos(angle), np.sin(angle)])
     if choice < 0.55:
         lines = np.vstack([subdivided(line, 0.15) for line in field.lines])
         return lines[rng.integers(len(lines))] + rng.normal(0, 0.7 * field.ball_diameter, 2)
-    if choice < 0.75:
+    if choice < 0.8:
         x = rng.choice((-1, 1)) * (field.half_length + rng.uniform(-0.5, 0.9) * field.goal.depth)
         return np.array([x, rng.uniform(-1.2, 1.2) * field.post[1]])
     return anywhere()
 
 
 def _with_glare(image: Array, rng: Generator) -> Array:
-    """Windows and lamps near the picture's edge veil parts of it."""
-    if rng.random() < 0.5:
+    """Blue LEDs bleed, an exposure set for dark turf burns out the whites, and windows veil the picture."""
+    blue, _, red = cv2.split(image)
+    lit = np.uint8(255) * ((blue >= 254) & (cv2.subtract(blue, red) >= 40))
+    halo = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.8, 2.5))
+    image = cv2.add(
+        image, cv2.merge([cv2.convertScaleAbs(halo, alpha=gain) for gain in (rng.uniform(0, 2), 0.2, 0)])
+    )
+    if rng.random() < 0.45:
+        pivot = rng.uniform(40, 110)
+        image = cv2.addWeighted(
+            image, gain := rng.uniform(1.1, 1.7), image, 0, pivot * (1 - gain) * rng.random()
+        )
+    if rng.random() < 0.45:
         return image
-    veil = cv2.resize(rng.uniform(0, 1, (3, 5)).astype(np.float32) ** 2, image.shape[1::-1])
-    veil *= rng.uniform(0.1, 0.45)
+    veil: Array = cv2.resize(rng.uniform(0, 1, (3, 5)).astype(np.float32) ** 2, image.shape[1::-1])
+    veil *= rng.uniform(0.1, 0.5)
     glow = np.empty_like(image)
-    glow[:] = rng.uniform(225, 255, 3)
+    glow[:] = rng.uniform(225, 255, 3) * (1 - rng.uniform(-0.1, 0.3) * np.array([0, 0.7, 1])).clip(max=1)
     return cv2.blendLinear(image, glow, 1 - veil, veil)

@@ -9,7 +9,7 @@ from referee.cascade.learning.marks import MarkedSheet
 from referee.cascade.learning.settings import Progress
 from referee.errors import RefereeError
 from referee.training.classes import Classes
-from referee.training.close_ups import pyramid_sheets
+from referee.training.close_ups import pyramid_sheets, relit
 from referee.training.datasets import read_dataset
 from referee.training.ground import ground_sheets, sideline_camera
 from referee.training.labels import LabelledPicture
@@ -46,7 +46,8 @@ def real_sheets(
             )
             return
         for done, picture in enumerate(pictures, 1):
-            yield from pyramid_sheets(picture, recipe, classes, source.background * source.complete, rng)
+            shown = relit(picture, rng) if source.relit and rng.random() < source.relit else picture
+            yield from pyramid_sheets(shown, recipe, classes, source.background * source.complete, rng)
             progress(stage, done, len(pictures))
 
     return (sheet._replace(complete=source.complete, weight=source.weight) for sheet in sheets())

@@ -76,9 +76,7 @@ def marked_sheets(recipe: Recipe, data: Path, progress: Progress) -> tuple[Recip
 
 def learn(sheets: Sequence[MarkedSheet], recipe: Recipe, unfinished: Path, progress: Progress) -> Model:
     growth = Growth(sheets, recipe)
-    # Folders are left out of the stored recipe, as a model gets passed on.
-    named = [source.model_copy(update={"path": Path(source.path.name)}) for source in recipe.sets]
-    header = growth.header(recipe.model_copy(update={"sets": named}).model_dump_json(exclude_defaults=True))
+    header = growth.header(recipe.without_folders().model_dump_json(exclude_defaults=True))
     if unfinished.exists() and (begun := load_model(unfinished)).header == header:
         growth.tree = begun.tree
         progress("Boosting", 0, 1, f"Going on from {unfinished}")

@@ -1,11 +1,14 @@
 """Boxes in single pictures, with or without a calibrated camera."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from referee.cascade.model import Model
+from referee.cascade.model import Framing, Model
 from referee.errors import RefereeError
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array, Box
@@ -13,13 +16,15 @@ from referee.video.frame import Frame
 from referee.vision import grouping
 from referee.vision.body import ball_box, outlines
 from referee.vision.picture import Picture, field_pixels, measure_levels
-from referee.vision.pyramid import pyramid
+from referee.vision.pyramid import Level, pyramid
 from referee.vision.robots import RobotDetector
 from referee.vision.scanner import Scanner
-from referee.vision.turf import far_edge, guess_levels
+from referee.vision.turf import far_edge, uncalibrated
 
 MOST_JUDGED, MOST_GROUPED = 400, 3000  # windows of one picture, with and without a network
 EDGE_SLACK = (0.15, 0.03)  # of a box's height and of the picture's, by which it may stand above the far edge
+
+_WORKERS = ThreadPoolExecutor(min(cv2.getNumberOfCPUs(), 4), "pyramid")
 
 
 class Detection(NamedTuple):
@@ -43,7 +48,7 @@ class Detector:
                 raise RefereeError(f"{name}: {error}") from error
         if self._camera and self.model.header.framing.scan == "ground":
             return list(self._on_ground(frame, self._camera))
-        picture = Picture(frame, guess_levels(frame))
+        picture = uncalibrated(frame, self.model.header.framing)
         groups = list(self._in_pyramid(picture))
         if groups and self.model.header.framing.grounded:
             standing = self._standing(picture, np.array([group.edges for group in groups]))
@@ -71,18 +76,16 @@ class Detector:
 
     def _in_pyramid(self, picture: Picture) -> Iterator[grouping.Group]:
         model, size = self.model, picture.frame.size
-        levels = list(pyramid(size, model.header.framing, model.header.cell))
-        sheets = ((level.sheet(picture), np.flatnonzero(level.usable)) for level in levels)
-        indices, edges, scores, traits = model.read(sheets, MOST_JUDGED if model.network else MOST_GROUPED)
-        scales, borders = np.tile(
-            np.reshape([level[:2] for level in levels], (-1, 2, 2))[indices], 2
-        ).transpose(1, 0, 2)
-        boxes = np.clip((edges - borders) / scales, 0, np.tile(size[::-1], 2))
-        return (
-            grouping.by_odds(boxes, scores, traits)
-            if model.network
-            else grouping.by_neighbours(boxes, traits)
+        levels, windows = _levels(size, model.header.framing, model.header.cell)
+        found = _WORKERS.map(lambda level, own: model.candidates(level.sheet(picture), own), levels, windows)
+        indices, edges, scores, traits = model.read(
+            list(found), MOST_JUDGED if model.network else MOST_GROUPED
         )
+        scales, borders = np.reshape([level[:2] for level in levels], (-1, 2, 2))[indices].transpose(1, 0, 2)
+        boxes = np.clip((edges - np.tile(borders, 2)) / np.tile(scales, 2), 0, np.tile(size[::-1], 2))
+        if model.network:
+            return grouping.by_odds(boxes, scores, traits)
+        return grouping.by_neighbours(boxes, traits)
 
     def _standing(self, picture: Picture, boxes: Array) -> Array:
         """Whether each box reaches down to the field."""
@@ -97,3 +100,9 @@ class Detector:
                 axis=1
             )
         return feet[:, 1] >= far_edge(picture)[np.minimum(feet[:, 0].astype(int), width - 1)]
+
+
+@lru_cache(maxsize=4)
+def _levels(size: tuple[int, int], framing: Framing, cell: int) -> tuple[list[Level], list[Array]]:
+    levels = list(pyramid(size, framing, cell))
+    return levels, [np.flatnonzero(level.usable).astype(np.uint32) for level in levels]

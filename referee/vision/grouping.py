@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
 from referee.geometry.records import Array
 
@@ -61,14 +63,19 @@ def by_odds(boxes: Array, odds: Array, traits: Array) -> Iterator[Group]:
 
 def by_neighbours(boxes: Array, traits: Array) -> Iterator[Group]:
     """For bare cascades, whose windows all count alike. These are the rules of OpenCV's groupRectangles."""
-    sides = (boxes[:, 2:] - boxes[:, :2]).astype(np.float32)
-    slack = SIMILAR * np.minimum(sides[:, None], sides).mean(axis=-1)
-    similar = np.all([np.abs(edge[:, None] - edge) <= slack for edge in boxes.T.astype(np.float32)], axis=0)
-    total, members = connected_components(similar.reshape(len(boxes), len(boxes)), directed=False)
-    counts = np.bincount(members, minlength=total)
-    means = np.array([boxes[members == group].mean(axis=0) for group in range(total)]).reshape(-1, 4)
+    if not len(boxes):
+        return
+    reach = SIMILAR * (boxes[:, 2:] - boxes[:, :2]).mean(axis=1)
+    neighbours = KDTree(boxes).query_ball_point(boxes, reach + 1e-6, p=np.inf, return_sorted=False)
+    one, other = np.repeat(np.arange(len(boxes)), list(map(len, neighbours))), np.concatenate(neighbours)
+    near = coo_array((np.ones(len(one)), (one, other)), shape=(len(boxes),) * 2)
+    _, members = connected_components(near.multiply(near.T))
+    counts = np.bincount(members)
+    table = np.transpose([np.bincount(members, column) / counts for column in np.hstack([boxes, traits]).T])
+    means = table[:, :4]
     grown = means + SIMILAR * np.tile(means[:, 2:] - means[:, :2], 2) * (-1, -1, 1, 1)
-    for group, (mean, count) in enumerate(zip(means, counts, strict=True)):
-        holds = (grown[:, :2] <= mean[:2]).all(axis=1) & (grown[:, 2:] >= mean[2:]).all(axis=1)
-        if not (holds & (counts > max(count, NEIGHBOURS))).any():
-            yield Group(mean, count - NEIGHBOURS - 0.5, traits[members == group].mean(axis=0))
+    holds = (grown[:, :2] <= means[:, None, :2]).all(axis=2) & (grown[:, 2:] >= means[:, None, 2:]).all(
+        axis=2
+    )
+    for group in np.flatnonzero(~(holds & (counts > np.maximum(counts, NEIGHBOURS)[:, None])).any(axis=1)):
+        yield Group(means[group], counts[group] - NEIGHBOURS - 0.5, table[group, 4:])

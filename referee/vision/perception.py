@@ -1,6 +1,7 @@
 """From frames to scenes."""
 
 import math
+from dataclasses import replace
 
 from referee.cascade.channels import Levels
 from referee.geometry.camera import Camera
@@ -54,7 +55,7 @@ class Perception:
             )
             for track, outline in tracked
         )
-        ball, hidden_ball = self._ball.update(picture, robots)
+        scene = self._ball.update(picture, robots)
         if scanned:
-            self._obstacles = self._finder.find(picture, robots, ball)
-        return Scene(frame.time, frame.index, robots, ball, hidden_ball, self._teams.sides, self._obstacles)
+            self._obstacles = self._finder.find(picture, robots, scene.ball)
+        return replace(scene, robots=robots, sides=self._teams.sides, obstacles=self._obstacles)

@@ -1,5 +1,7 @@
 """A frame made ready for scanning: its turf and white levels, and smaller copies on demand."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 from numba.extending import register_jitable
@@ -15,14 +17,19 @@ LEAST_CONTRAST = 30  # of white over turf; keeps a blank picture's noise from be
 class Picture:
     def __init__(self, frame: Frame, levels: Levels) -> None:
         self.frame, self.levels = frame, levels
-        self._octaves = [(frame.y, frame.u, frame.v)]
+        self._octaves = {0: (frame.y, frame.u, frame.v)}
 
     def planes(self, octave: int) -> tuple[Array, Array, Array]:
         """Y, U and V, halved `octave` times."""
-        while len(self._octaves) <= octave:
-            y, u, v = map(_halved, self._octaves[-1])
-            self._octaves.append((y, u, v))
+        if octave not in self._octaves:  # threads may both do this, with the same result
+            y, u, v = map(_halved, self.planes(octave - 1))
+            self._octaves[octave] = y, u, v
         return self._octaves[octave]
+
+    @cached_property
+    def gray(self) -> Array:
+        """Lightness from 0 to 255."""
+        return cv2.addWeighted(self.frame.y, 255 / 219, self.frame.y, 0, -16 * 255 / 219)
 
     def colours(self, pixels: Array) -> Array:
         """Y, U and V at (..., 2) pixels, along a new first axis. Beyond the picture its edge goes on."""

@@ -17,7 +17,6 @@ STEP = 1.2
 MOST_ENLARGED, MOST_PIXELS = 1.4, 2_100_000  # of the first level
 OVERHANG = 2  # cells by which a window's centre may lie outside the picture
 OUTSIDE = (110, 128, 128)  # Y, U and V
-_FULL_RANGE = np.clip((np.arange(256) - 16) * 255 / 219, 0, 255).round().astype(np.uint8)
 
 
 class Level(NamedTuple):
@@ -31,19 +30,19 @@ class Level(NamedTuple):
     def sheet(self, picture: Picture) -> Sheet:
         rows, columns = np.subtract(self.usable.shape, 1) - 2 * self.border
         if self.cell == 1:
-            gray = cv2.LUT(picture.frame.y, _FULL_RANGE)
-            gray = cv2.resize(gray, (columns, rows), interpolation=cv2.INTER_LINEAR_EXACT)
+            gray = cv2.resize(picture.gray, (columns, rows), interpolation=cv2.INTER_LINEAR_EXACT)
             return Sheet(gray, gray, gray, picture.levels)
         octave = int(max(np.log2(0.75 / (CELL * self.scale[0])), 0))
-        y, u, v = (
-            cv2.copyMakeBorder(
+        planes = []
+        for plane, step, outside in zip(picture.planes(octave), (CELL, 1, 1), OUTSIDE, strict=True):
+            (above, beside), scaled = (
+                (self.border * step).tolist(),
                 cv2.resize(plane, (columns * step, rows * step)),
-                *np.repeat(self.border * step, 2).tolist(),
-                borderType=cv2.BORDER_CONSTANT,
-                value=outside,
             )
-            for plane, step, outside in zip(picture.planes(octave), (CELL, 1, 1), OUTSIDE, strict=True)
-        )
+            planes.append(
+                cv2.copyMakeBorder(scaled, above, above, beside, beside, cv2.BORDER_CONSTANT, value=outside)
+            )
+        y, u, v = planes
         return Sheet(y, u, v, picture.levels)
 
 

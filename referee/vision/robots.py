@@ -14,6 +14,8 @@ from referee.vision.body import LYING_MIDDLE, along_sight
 from referee.vision.picture import Picture
 from referee.vision.scanner import Hit, Scanner
 
+LEAST_SHOWN = 0.2
+
 
 class Sighting(NamedTuple):
     place: Array
@@ -22,6 +24,7 @@ class Sighting(NamedTuple):
     lying: float  # probability
     jersey: Array  # the log-probability of each of `COLOURS`
     category: str
+    jersey_shown: float = 1.0  # from the side, the arm covers most of it
 
     @property
     def fallen(self) -> bool:
@@ -52,4 +55,6 @@ class RobotDetector:
             place = along_sight(self.camera, place, hit.size / 2, hit.size * LYING_MIDDLE)
         told = model.told(hit.traits, "jersey")
         jersey = np.maximum([told.get(colour, UNLIKELY) for colour in COLOURS], UNLIKELY)
-        return Sighting(place, hit.size, hit.score, lying, jersey, model.category(hit.traits))
+        side = math.exp(model.told(hit.traits, "view").get("side", -math.inf))
+        shown = max((1 - side) * (1 - lying), LEAST_SHOWN)
+        return Sighting(place, hit.size, hit.score, lying, jersey, model.category(hit.traits), shown)

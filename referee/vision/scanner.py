@@ -72,12 +72,12 @@ class Scanner:
         return self._scan(picture, parts, MOST_WINDOWS[1])
 
     def _scan(self, picture: Picture, parts: Iterable[tuple[Strip, slice]], most: int) -> list[Hit]:
-        sheets, grids = [], []
+        found, grids = [], []
         for strip, columns in parts:
             if len(windows := strip.windows(columns)):
-                sheets.append((strip.sheet(picture, columns), windows))
+                found.append(self._model.candidates(strip.sheet(picture, columns), windows))
                 grids.append((strip.origin + strip.step * (0, columns.start), strip.step))
-        indices, edges, scores, traits = self._model.read(sheets, most)
+        indices, edges, scores, traits = self._model.read(found, most)
         if not len(indices):
             return []
         origins, steps = np.array(grids)[indices].transpose(1, 0, 2)

@@ -51,7 +51,7 @@ class Strip:
         limits = np.array([np.sort(np.arctan2(drop, radii)), bearings])
         counts = np.maximum(np.ceil(np.diff(limits)[:, 0] / self.step), 1).astype(int)
         self.origin = limits.mean(axis=1) - self.step * ((counts - 1) / 2 + self._margin)
-        inner = np.stack(np.indices(counts), axis=-1) + self._margin
+        inner = np.moveaxis(np.indices(counts), 0, -1) + self._margin
         down, bearing = np.moveaxis(self.origin + inner * self.step, -1, 0)
         places = around_camera(camera, np.clip(drop / np.tan(down + 1e-9), *radii), bearing)
         # Which window centres stand for the carpet, in the shape of a plane of sums.

@@ -12,9 +12,20 @@ from referee.geometry.records import COLOURS, Array, Colour, Side, Sides, opposi
 from referee.vision.tracking.robot_track import RobotTrack
 
 JERSEY_SECONDS, KEEPER_SECONDS, SIDES_SECONDS = 20.0, 10.0, 60.0  # how long each vote is remembered
-ENOUGH_LOOKS = 3
+ENOUGH_LOOKS = 1.5
 ODD_ONE_OUT = 6.0  # the misfit beyond which a robot wears neither team's colour
 SECOND_TEAM = 2.0  # the misfit that a second colour must save, or one team would be split in two
+# How much rarer a colour is than blue and red, as a cost: after the teams in the GameController's list.
+RARE: dict[Colour, float] = {
+    "gray": 1,
+    "black": 1,
+    "yellow": 1,
+    "white": 2,
+    "orange": 2,
+    "green": 2,
+    "purple": 4,
+    "brown": 4,
+}
 DECIDED = 0.5  # seconds of plain evidence that settle the sides
 
 _PAIRS = np.array(list(combinations_with_replacement(range(len(COLOURS)), 2)))
@@ -32,6 +43,8 @@ class _Player:
 class Teams:
     def __init__(self, playing_field: Field, given: Sides) -> None:
         self.sides, self._given, self._field = given, given, playing_field
+        named = (given.left, given.right)
+        self._rarity = np.array([RARE.get(colour, 0) * (colour not in named) for colour in COLOURS])
         self._players: dict[int, _Player] = {}
         self._teams: dict[int, Colour | None] = {}
         self._rightward = np.zeros(len(COLOURS))  # evidence that each colour defends the right
@@ -47,7 +60,7 @@ class Teams:
         if not tracks:
             return
         players = [self._players[track.id] for track in tracks]
-        costs = -2 * np.array([player.jersey for player in players])
+        costs = -2 * np.array([player.jersey for player in players]) + self._rarity
         costs -= costs.min(axis=1, keepdims=True)
         keepers = self._keepers(players)
         pair = self._colours(costs, list(keepers.values()))
@@ -74,8 +87,8 @@ class Teams:
             math.copysign(keeps, x) - player.in_goal
         )
         if track.detected == time and track.sighting.score > 0:
-            player.looks += 1
-            share = max(1 / player.looks, min(seconds / JERSEY_SECONDS, 1))
+            player.looks += (shown := track.sighting.jersey_shown)
+            share = shown * max(1 / player.looks, min(seconds / JERSEY_SECONDS, 1))
             player.jersey += share * (track.sighting.jersey - player.jersey)
 
     @staticmethod
@@ -93,7 +106,7 @@ class Teams:
         totals = weights @ np.minimum(costs[:, _PAIRS].min(axis=2), ODD_ONE_OUT)
         totals += SECOND_TEAM * (_PAIRS[:, 0] != _PAIRS[:, 1])
         for colour in filter(None, (self._given.left, self._given.right)):
-            totals[(COLOURS.index(colour) != _PAIRS).all(axis=1)] = np.inf
+            totals[np.not_equal(_PAIRS, COLOURS.index(colour)).all(axis=1)] = np.inf
         return np.unique(_PAIRS[totals.argmin()])
 
     def _vote_on_sides(

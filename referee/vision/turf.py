@@ -1,16 +1,41 @@
 """Where the field is in a picture of an unknown camera."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from referee.cascade.channels import Levels
+from referee.cascade.model import Framing
 from referee.geometry.records import Array
 from referee.video.frame import Frame
 from referee.vision.picture import LEAST_CONTRAST, Picture, turf_like
 
 COLUMNS = 160  # the width at which the picture is looked at
 LEAST_TURF = 0.05  # share of the picture
+BLACK, BURNT_OUT = 16, 225
+BALANCE, STRONGEST_CAST = 0.8, 0.2  # the share of a cast that is removed; colour difference over lightness
 PLAIN_TURF = (112.0, 112.0)  # U and V, for pictures that show none
+
+
+def uncalibrated(frame: Frame, framing: Framing) -> Picture:
+    """A ground model takes colours as they come, as it does in the strips."""
+    frame = frame if framing.scan == "ground" else _balanced(frame)
+    return Picture(frame, guess_levels(frame))
+
+
+def _balanced(frame: Frame) -> Frame:
+    """Without the light's colour, which shows best on what is bright, not burnt out, and nearest to gray."""
+    y, u, v = (plane.ravel().astype(np.float32) for plane in _thumbnail(frame))
+    bright = np.argsort(np.where(y < BURNT_OUT, -y, 0))[: len(y) // 12 + 1]
+    casts = (np.column_stack([u, v])[bright] - 128) / np.maximum(y[bright, None] - BLACK, LEAST_CONTRAST)
+    cast = np.median(casts[np.argsort(np.hypot(*casts.T))[: len(casts) // 2 + 1]], axis=0)
+    blue, red = (BALANCE * np.clip(cast, -STRONGEST_CAST, STRONGEST_CAST)).tolist()
+    light = np.ascontiguousarray(frame.y[::2, ::2])
+    blues, reds = (
+        cv2.addWeighted(own, 1, light, -gain, BLACK * gain) for own, gain in ((frame.u, blue), (frame.v, red))
+    )
+    return replace(frame, u=blues, v=reds)
 
 
 def guess_levels(frame: Frame) -> Levels:
@@ -20,7 +45,7 @@ def guess_levels(frame: Frame) -> Levels:
     green[: len(green) // 4] = False
     white = float(np.quantile(y, 0.995))
     if green.mean() < LEAST_TURF:
-        light, blue, red = 16 + 0.4 * (white - 16), *PLAIN_TURF
+        light, blue, red = BLACK + 0.4 * (white - BLACK), *PLAIN_TURF
     else:
         light, blue, red = (float(np.median(plane[green])) for plane in (y, u, v))
     return Levels(light, blue, red, max(white, light + LEAST_CONTRAST))
@@ -37,7 +62,7 @@ def far_edge(picture: Picture) -> Array:
     _, blobs, sizes, _ = cv2.connectedComponentsWithStats(
         cv2.morphologyEx(turf, cv2.MORPH_OPEN, np.ones((2, 2)))
     )
-    large = (blobs > 0) & (sizes[blobs, cv2.CC_STAT_AREA] > 0.002 * turf.size)
+    large = (blobs > 0) & (sizes[:, cv2.CC_STAT_AREA].take(blobs.astype(int)) > 0.002 * turf.size)
     width = picture.frame.size[0]
     if large.mean() < LEAST_TURF:
         return np.zeros(width)

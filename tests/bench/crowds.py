@@ -35,10 +35,20 @@ def filmed(game, folder, bodies):
         walks = list(_walks(rows, camera, rng))
         hall, optics = sim.Hall(camera.resized((1280, 720)), bodies, rng, 0.7), sim.random_optics(rng)
         seen = {}
-        write_video(clip, _frames(hall, walks, replace(optics, noise=2, quality=None), seen, rng), RATE, "SIMULATED", crf="23")
+        write_video(
+            clip,
+            _frames(hall, walks, replace(optics, noise=2, quality=None), seen, rng),
+            RATE,
+            "SIMULATED",
+            crf="23",
+        )
         hall.camera.save(clip.with_suffix(".camera.json"))
         truth.write_text(json.dumps(seen))
-    return clip, Camera.load(clip.with_suffix(".camera.json")), {int(k): v for k, v in json.loads(truth.read_text()).items()}
+    return (
+        clip,
+        Camera.load(clip.with_suffix(".camera.json")),
+        {int(k): v for k, v in json.loads(truth.read_text()).items()},
+    )
 
 
 def _frames(hall, walks, optics, seen, rng):
@@ -46,7 +56,9 @@ def _frames(hall, walks, optics, seen, rng):
         present = {id: walk[index] for id, walk in enumerate(walks) if index in walk}
         picture = hall.draw(list(present.values()))
         if index % 3 == 0:
-            seen[index] = [(id, own.box, own.visible) for id, own in zip(present, picture.sightings, strict=True)]
+            seen[index] = [
+                (id, own.box, own.visible) for id, own in zip(present, picture.sightings, strict=True)
+            ]
         yield Frame.from_bgr(optics.apply(picture.image, rng), index, index / RATE)
 
 
@@ -73,7 +85,9 @@ def _pole_camera(rows):
 
     def camera(guess):
         x, y, z, pan, tilt, focal = guess
-        return Camera(size=(1920, 1080), lens=Lens(focal=focal), position=(x, y, z), pan=pan, tilt=tilt, field=FIELD)
+        return Camera(
+            size=(1920, 1080), lens=Lens(focal=focal), position=(x, y, z), pan=pan, tilt=tilt, field=FIELD
+        )
 
     def misfits(guess):
         places = _places(rows, camera(guess))
@@ -83,7 +97,9 @@ def _pole_camera(rows):
         return np.concatenate([sizes, np.abs(keepers[:, 0]) - 4.2, keepers[:, 1]])
 
     bounds = ((-1, -5, 1.8, -0.2, 0.3, 0.8), (1, -3.6, 3.5, 0.2, 1, 1.3))
-    return camera(least_squares(misfits, (0, -3.9, 2.5, 0, 0.7, 1), bounds=bounds, loss="cauchy", f_scale=0.2).x)
+    return camera(
+        least_squares(misfits, (0, -3.9, 2.5, 0, 0.7, 1), bounds=bounds, loss="cauchy", f_scale=0.2).x
+    )
 
 
 def _walks(rows, camera, rng):

@@ -15,6 +15,7 @@ import motmetrics
 import numpy as np
 
 from referee import sim
+from referee.geometry.records import Scene
 from referee.training.scoring import LEAST_OVERLAP
 from referee.video.files import VideoFile
 from referee.vision.grouping import corners_of, overlaps
@@ -54,8 +55,14 @@ def tracked(clip, camera, truth):
         seconds += time.process_time() - start
         if frame.index in truth:
             true = [(id, box) for id, box, _ in truth[frame.index] if box[2]]
-            overlap = overlaps(corners_of([box for _, box in true])[:, None], corners_of([own.box for own in found]))
-            tally.update([id for id, _ in true], [own.id for own in found], np.where(overlap >= LEAST_OVERLAP, 1 - overlap, np.nan))
+            overlap = overlaps(
+                corners_of([box for _, box in true])[:, None], corners_of([own.box for own in found])
+            )
+            tally.update(
+                [id for id, _ in true],
+                [own.id for own in found],
+                np.where(overlap >= LEAST_OVERLAP, 1 - overlap, np.nan),
+            )
     return tally, 1000 * seconds / (frame.index + 1)
 
 
@@ -64,12 +71,17 @@ def main(folder, names):
     clips = [filmed(game, folder, bodies) for game in GAMES]
     for name in names:
         with ExitStack() as stack:
-            for change in (patch.object(BallTracker, "update", lambda *_: (None, None)), *VARIANTS[name]):
+            for change in (
+                patch.object(BallTracker, "update", lambda _, picture, robots: Scene(picture.frame.time, 0)),
+                *VARIANTS[name],
+            ):
                 stack.enter_context(change)
             tallies, costs = zip(*(tracked(*own) for own in clips), strict=True)
         metrics = ["idf1", "mota", "num_switches", "num_false_positives", "num_misses"]
         games = [game.stem for game in GAMES]
-        table = motmetrics.metrics.create().compute_many(list(tallies), metrics, names=games, generate_overall=True)
+        table = motmetrics.metrics.create().compute_many(
+            list(tallies), metrics, names=games, generate_overall=True
+        )
         print(f"{name}, simulated footage, {np.mean(costs):.1f} ms a frame\n{table.round(3)}", flush=True)
 
 

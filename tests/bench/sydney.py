@@ -14,13 +14,23 @@ import cv2
 import numpy as np
 
 import referee
+from referee.cascade.storage import load_model
+from referee.geometry.records import Box
+from referee.pipeline.cameras import find_camera
+from referee.training.evaluation import judge
+from referee.training.labels import Label, LabelledPicture
 from referee.training.scoring import Count
 from referee.video.files import VideoFile
 from referee.video.writer import write_video
+from referee.vision.detector import Detector
 from tests.bench.data import VIDEOS
 from tests.bench.scoring import paired
 
 CLIP = VIDEOS / "sydney2019.avi"
+TRUTH = CLIP.with_suffix(".truth.json")
+# Model-labelled: the frames in which the human referee has a whole foot on the carpet, and those in which the
+# feet straddle its edge. That person is the only one in the near half.
+ON_CARPET, ON_ITS_EDGE = [*range(220), *range(735, 750)], [*range(220, 282), *range(715, 735)]
 VARIANTS = ("original", "silent", "mirrored", "1080p", "30fps")
 
 
@@ -49,11 +59,30 @@ def _enlarged(plane):
     return cv2.resize(plane, None, fx=1.5, fy=1.5, interpolation=cv2.INTER_CUBIC)
 
 
+def labelled_frames():
+    """The frames with true boxes, and the camera found from the clip."""
+    video, labels = VideoFile(CLIP), defaultdict(list)
+    for robot in json.loads(TRUTH.read_text())["robots"]:
+        labels[robot["frame"]].append(Label("nao", Box(*robot["box"]), robot["hidden"]))
+    camera = find_camera(video, None)
+    return [
+        LabelledPicture(str(frame.index), lambda frame=frame: frame, labels[frame.index], camera)
+        for frame in video
+        if frame.index in labels
+    ]
+
+
+def single_frames():
+    pictures = labelled_frames()
+    evaluation = judge(Detector(load_model("robots"), pictures[0].camera), pictures, CLIP.name)
+    return evaluation.count("nao") + evaluation.count("humanoid")
+
+
 class Scores:
     """A match on any variant, against the truth."""
 
     def __init__(self, match, mirrored=False):
-        self.truth = json.loads((VIDEOS / "sydney2019.truth.json").read_text())
+        self.truth = json.loads(TRUTH.read_text())
         self._match, self._mirrored = match, mirrored
         self.robots, self.teams, self.followed = Count(), [], defaultdict(dict)
         labelled = defaultdict(list)
@@ -82,24 +111,40 @@ class Scores:
         histories = ([row.id for row in rows.values()] for rows in self.followed.values())
         return sum(np.count_nonzero(np.diff(ids)) for ids in histories)
 
-    def ball_errors(self):
-        """Pixels by frame, where the ball is visible and not in a hand; infinite where none is reported."""
-        errors = {}
-        for ball in self.truth["ball"]:
-            if ball.get("xy") and not ball.get("held"):
-                boxes = np.reshape([row.box for row in self.rows(ball["frame"], "ball")], (-1, 4))
-                centres = boxes[:, :2] + boxes[:, 2:] / 2
-                errors[ball["frame"]] = min(np.linalg.norm(centres - ball["xy"], axis=1), default=np.inf)
-        return errors
+    def ball_errors(self, moving):
+        """Pixels, in the frames where the ball is visible and in play; infinite where none is reported."""
+        seen = [ball for ball in self.truth["ball"] if ball.get("xy") and not ball.get("held")]
+        places = [ball["xy"] for ball in seen]
+        return np.array(
+            [self._ball_error(ball) for ball in seen if (places.count(ball["xy"]) == 1) == moving]
+        )
+
+    @property
+    def false_balls(self):
+        """Reports on something else: far from the ball, or while it is out of sight."""
+        return [ball["frame"] for ball in self.truth["ball"] if 8 < self._ball_error(ball) < np.inf]
+
+    def _ball_error(self, ball):
+        boxes = np.reshape([row.box for row in self.rows(ball["frame"], "ball")], (-1, 4))
+        offsets = boxes[:, :2] + boxes[:, 2:] / 2 - (ball.get("xy") or (-99, -99))
+        return min(np.linalg.norm(offsets, axis=1), default=np.inf)
+
+    def referee_found(self, frames):
+        obstacles = self._match.obstacles
+        return np.mean(
+            [any(row.position[1] < 0 for row in obstacles.at(frame / 25 + 0.015)) for frame in frames]
+        )
 
 
 def report(name, match):
     scores = Scores(match, name == "mirrored")
-    errors = np.array(list(scores.ball_errors().values()))
+    moving, resting = (f"{(own <= 4).sum()} of {len(own)}" for own in map(scores.ball_errors, (True, False)))
     print(
-        f"{name}: robots {scores.robots}, team right {np.mean(scores.teams):.0%}, "
-        f"{scores.identity_switches} identity switches, ball within 4 px in {(errors <= 4).sum()} of "
-        f"{len(errors)} frames and elsewhere in {(np.isfinite(errors) & (errors > 8)).sum()}, {match.state.sides}"
+        f"{name}: robots {scores.robots}, {scores.identity_switches} identity switches\n"
+        f"  team right {np.mean(scores.teams):.1%}, {match.state.sides}\n"
+        f"  ball within 4 px: moving {moving}, resting {resting}; on something else in {scores.false_balls}\n"
+        f"  referee an obstacle: {scores.referee_found(ON_CARPET):.0%} on the carpet, "
+        f"{scores.referee_found(ON_ITS_EDGE):.0%} on its edge"
     )
     for call in match.calls:
         print(
@@ -108,6 +153,7 @@ def report(name, match):
 
 
 if __name__ == "__main__":
+    print(f"single frames: {single_frames()}")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or VARIANTS:
             report(name, referee.analyze(variant(name, Path(scratch)), Path(scratch, name)))

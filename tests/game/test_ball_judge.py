@@ -38,7 +38,7 @@ def kicked(start, end, by=None, **options):
 
 
 def hiding(scenes, since, places):
-    cloud = HiddenBall(since, np.array(places, float), RADIUS)
+    cloud = HiddenBall(since, np.array(places, float), RADIUS, np.full(len(places), since + 0.1))
     return [replace(scene, ball=None, hidden_ball=cloud) if scene.time > since else scene for scene in scenes]
 
 

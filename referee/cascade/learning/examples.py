@@ -35,7 +35,7 @@ def gather_examples(
         middles = [mark.centre for mark in marked.marks if mark.classes.any() and abs(mark.misfit) < reach[2]]
         around = np.repeat(np.reshape(middles, (-1, 2)), DRAWS, axis=0)
         around = np.rint(rng.normal(around, 0.4 * reach[:2])).astype(int)
-        fired, margins = model.candidates(marked.sheet, np.flatnonzero(marked.usable), peaks=True)
+        _, fired, margins = model.candidates(marked.sheet, np.flatnonzero(marked.usable), peaks=True)
         fired = fired[np.argsort(-margins.max(axis=1))[:MOST_CANDIDATES]]
         centres = np.vstack([around[marked.allows(around)], fired])
         parts.append(_judged(index, marked, centres, model, reach))

@@ -1,6 +1,7 @@
 """Training the network with PyTorch, and writing it as ONNX for OpenCV."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,9 +18,10 @@ from referee.cascade.model import Model
 from referee.cascade.network import INPUTS, OWN_OUTPUTS, Network, patch
 from referee.geometry.records import Array
 
-BATCH = {POSITIVE: 52, NEAR: 12, NEGATIVE: 64}
+BATCH, NEAR_IN_BATCH = 128, 12
 LEARNING_RATE = 4e-3
 REVIEWS = (0.2, 0.55)  # shares of the run after which the negatives are weighted by how hard they still are
+TRAIT_WEIGHT = 0.45  # times the log of its number of answers, as a finer trait is harder to learn
 EASY = 0.03  # the weight of a negative that gives no trouble; a wrong one has at most 0.5 more
 
 
@@ -31,7 +33,8 @@ def fit_network(
     examples = gather_examples(sheets, model, plan, rng, progress)
     answers = [len(own) for own in model.header.traits.values()]
     net = _network(window, size.width, OWN_OUTPUTS + sum(answers))
-    groups = {kind: own for kind in BATCH if len(own := np.flatnonzero(examples.kinds == kind))}
+    batch = {POSITIVE: BATCH - NEAR_IN_BATCH - size.negatives, NEAR: NEAR_IN_BATCH, NEGATIVE: size.negatives}
+    groups = {kind: own for kind in batch if len(own := np.flatnonzero(examples.kinds == kind))}
     ladders = {kind: np.cumsum(examples.weights[own]) for kind, own in groups.items()}
 
     def patches(chosen: Array) -> Tensor:
@@ -40,7 +43,7 @@ def fit_network(
             np.array([patch(sheets[index].sheet, centre, window) for index, centre in places])
         )
 
-    steps = size.samples // sum(BATCH.values())
+    steps = size.samples // BATCH
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.15
@@ -53,11 +56,11 @@ def fit_network(
             hardness = EASY + np.minimum(2 * expit(odds), 0.5)
             ladders[NEGATIVE] = np.cumsum(examples.weights[groups[NEGATIVE]] * hardness)
         rungs = {
-            kind: np.searchsorted(own, own[-1] * rng.random(BATCH[kind])) for kind, own in ladders.items()
+            kind: np.searchsorted(own, own[-1] * rng.random(batch[kind])) for kind, own in ladders.items()
         }
         chosen = np.concatenate([groups[kind][own] for kind, own in rungs.items()])
         inputs, edges = augmented(
-            patches(chosen), torch.from_numpy(examples.edges[chosen]), plan.framing.height
+            patches(chosen), torch.from_numpy(examples.edges[chosen]), plan.framing.height, size.variety
         )
         outputs = net.train()(inputs.contiguous(memory_format=torch.channels_last)).flatten(1)
         optimiser.zero_grad()
@@ -99,13 +102,17 @@ def _loss(outputs: Tensor, edges: Tensor, examples: Examples, chosen: Array, ans
     loss = functional.binary_cross_entropy_with_logits(odds[judged, 0], truth, reduction="sum")
     loss = loss + functional.smooth_l1_loss(guessed[known], edges[known], reduction="sum", beta=0.03)
     for index, trait in enumerate(traits):
-        loss = loss + 0.4 * functional.cross_entropy(trait, told[:, index], reduction="sum")
+        loss = loss + TRAIT_WEIGHT * np.log(trait.shape[1]) * functional.cross_entropy(
+            trait, told[:, index], reduction="sum"
+        )
     return loss / len(outputs)
 
 
 def _as_onnx(net: nn.Sequential, window: tuple[int, int]) -> Array:
     """Convolutions, with their batch norms folded in, and rectifiers: what every version of OpenCV runs."""
-    layers, nodes, weights, last = list(net), [], [], "patches"
+    layers: list[Any] = list(net)
+    weights: list[TensorProto] = []
+    nodes, last = [], "patches"
     for index in range(0, len(layers), 3):
         hidden = index + 1 < len(layers)
         conv = nn.utils.fuse_conv_bn_eval(*layers[index : index + 2]) if hidden else layers[index]

@@ -27,7 +27,7 @@ class TooFewSamples(RefereeError):
 
 
 class Growth:
-    """Each layer draws from a seed of its own, so a run that is stopped and resumed ends with the same tree."""
+    """Each layer has a seed of its own, so a run that is stopped and resumed ends with the same tree."""
 
     def __init__(self, sheets: Sequence[MarkedSheet], plan: Plan) -> None:
         self._sheets, self._plan, self._names = sheets, plan, plan.tree.all_classes
@@ -81,6 +81,7 @@ class Growth:
 
     def _add_layer(self, index: int, parent: int, node: Node, rng: Generator) -> str | None:
         settings, classes = self._plan.boosting, tuple(map(self._names.index, node.all_classes))
+        settings = settings.model_copy(update={"min_hit_rate": node.min_hit_rate or settings.min_hit_rate})
         above, own = self._path(parent), list(self.tree.branches[index : index + 1])
         crops, passing = negatives(self._sheets, self.tree, above + own, self._plan, rng)
         if len(crops) < FEWEST_SAMPLES:

@@ -41,7 +41,7 @@ class Samples:
 
     def binned(self, binning: "Binning") -> Array:
         """(features, samples)."""
-        bins = np.zeros((self.count, len(binning.features)), binning.kind)
+        bins: Array = np.zeros((self.count, len(binning.features)), binning.kind)
         for start in range(0, self.lively, TABLE_CHUNK):
             which = np.arange(start, min(start + TABLE_CHUNK, self.lively))
             places = (self.table(binning.features, which).T - binning.lows) * binning.scales
@@ -93,7 +93,7 @@ def positives(sheets: Sequence[MarkedSheet], plan: Plan, rng: Generator) -> list
 def negatives(
     sheets: Sequence[MarkedSheet], tree: CascadeTree, path: Sequence[Branch], plan: Plan, rng: Generator
 ) -> tuple[list[Sheet], float]:
-    """Crops that pass the path wrongly, from as many sheets as it takes, and the share of windows that did."""
+    """Crops that wrongly pass the path, from as many sheets as it takes, and the share that did."""
     stocked, wanted = [marked for marked in sheets if marked.complete], plan.boosting.negatives
     most = max(FROM_ONE_SHEET, 4 * wanted // max(len(stocked), 1))
     crops: list[Sheet] = []

@@ -51,6 +51,7 @@ class Node(Strict):
 
     layers: int = Field(default=12, ge=1, le=40)
     components: Literal["joint", "coupled", "independent"] = "joint"
+    min_hit_rate: Share | None = None  # left out, that of `boosting`
     rivals: bool = False  # the other classes' positives count as negatives
     classes: list[str] = []
     branches: list["Node"] = []
@@ -78,6 +79,8 @@ class Node(Strict):
 class NetworkPlan(Strict):
     width: int = Field(default=16, ge=4, le=64)
     samples: int = Field(default=400_000, ge=1000, le=20_000_000)  # windows shown in all
+    negatives: int = Field(default=64, ge=16, le=100)  # in a batch of 128; more make it more cautious
+    variety: float = Field(default=1, ge=0, le=3)  # of the exposures and colour casts that it is shown
 
 
 class Plan(Strict):

@@ -88,7 +88,7 @@ def _best_cut(histogram: Array, rule: int) -> tuple[float, int]:
             low_stiffness += histogram[cut, at + 1]
             merits[cut] += _merit(low_pull, low_stiffness, rule)
             merits[cut] += _merit(pull - low_pull, stiffness - low_stiffness, rule)
-    return merits.max(), merits.argmax() + 1
+    return merits.max(), int(merits.argmax()) + 1
 
 
 @njit(cache=True, nogil=True, fastmath=True)

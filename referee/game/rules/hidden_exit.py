@@ -37,6 +37,7 @@ class HiddenExit:
             f"and {agreeing.mean():.0%} of the places where it can be are {where}."
         )
         position = on_line(self._field, np.median(hidden.places[agreeing], axis=0))
+        crossed = float(np.median(hidden.on_field_until[agreeing]))
         # The places follow from a simple model of the ball, which may itself be wrong.
         confidence = 0.8 * float(agreeing.mean())
-        return Exit(self._probably_out, position, outcome > 0, outcome == 2, False, confidence, evidence)
+        return Exit(crossed, position, outcome > 0, outcome == 2, False, confidence, evidence)

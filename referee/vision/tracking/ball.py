@@ -1,18 +1,20 @@
 """Follows the ball in play among the things that look like it."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from referee.cascade.storage import load_model
 from referee.geometry.camera import Camera
-from referee.geometry.records import Ball, HiddenBall, Robot
+from referee.geometry.records import Array, Ball, HiddenBall, Robot, Scene
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
 from referee.vision.scanner import Hit, Scanner, apparent_offsets
 from referee.vision.tracking.ball_cloud import BallCloud
-from referee.vision.tracking.ball_track import BallTrack
+from referee.vision.tracking.ball_track import LONGEST_COURSE, BallTrack
 from referee.vision.tracking.ground_filter import as_point, sighting_noise
 
 SCAN_SECONDS = (0.24, 1.0)  # between scans of the whole field, while the ball is missing and while it is seen
@@ -21,6 +23,10 @@ PATIENCE_SECONDS = 0.3  # a track unseen for longer ends; the ball's cloud takes
 CLOUD_SECONDS = 10.0
 # The mean score and the seconds that make a candidate the ball: where the ball was expected, and elsewhere.
 EXPECTED, UNEXPECTED = (1.0, 0.07), (2.5, 0.3)
+LIKELY_PLACE = 0.02  # the share of the hidden ball's places that makes it expected at one
+FAINT = -2.5
+SUSPECT = -1.5  # the mean score at which an expected candidate is as likely the ball as not
+TOGETHER_SECONDS = 0.2  # in sight beside the ball for longer, a candidate is something else
 OUTSHINES = 3.0  # by this much a rival's mean score must beat that of a ball still in sight
 BIAS = 0.12  # ball diameters of a place's error that no averaging over frames removes
 
@@ -33,24 +39,62 @@ class BallTracker:
         self._ball: BallTrack | None = None
         self._cloud: BallCloud | None = None
         self._time = self._scanned = -math.inf
+        self._unreported: deque[tuple[float, int]] = deque(maxlen=LONGEST_COURSE)  # times and frames
         self._rng = np.random.default_rng(0)
 
-    def update(self, picture: Picture, robots: Sequence[Robot]) -> tuple[Ball | None, HiddenBall | None]:
-        time = picture.frame.time
+    def update(self, picture: Picture, robots: Sequence[Robot]) -> Scene:
+        """A scene of the ball alone."""
+        time, index = picture.frame.time, picture.frame.index
         seconds, self._time = time - self._time, time
         was_seen = self._ball is not None and self._ball.seen >= time - seconds - 1e-6
         for track in self._tracks:
             track.filter.predict(seconds)
         self._look(picture)
+        for track in self._tracks:
+            track.expected = self._ball is not None and self._is_expected(track, self._ball)
         self._ball = self._choose()
         if self._ball and self._ball.seen == time:
             self._cloud = None
-            return self._record(self._ball), None
+            return Scene(
+                time,
+                index,
+                ball=self._record(self._ball, self._ball.last_place),
+                hindsight=self._hindsight(self._ball),
+            )
+        self._unreported.append((time, index))
         if self._ball and was_seen:
             self._cloud = BallCloud(self._ball, self.camera, self._rng)
         if self._cloud and (self._cloud.lost or time - self._cloud.since > CLOUD_SECONDS):
             self._cloud = None
-        return None, self._cloud.update(picture, robots, seconds) if self._cloud else None
+        hidden = self._with_suspect(self._cloud.update(picture, robots, seconds)) if self._cloud else None
+        return Scene(time, index, hidden_ball=hidden)
+
+    def _hindsight(self, track: BallTrack) -> tuple[Scene, ...]:
+        """The frames in which this track was not yet believed, or was missed between two sightings."""
+        times, *axes = np.transpose(track.course)
+        scenes = tuple(
+            Scene(
+                time,
+                index,
+                ball=self._record(track, np.array([np.interp(time, times, axis) for axis in axes])),
+            )
+            for time, index in self._unreported
+            if time >= times[0]
+        )
+        self._unreported.clear()
+        del track.course[:-1]
+        return scenes
+
+    def _with_suspect(self, hidden: HiddenBall) -> HiddenBall:
+        """A candidate that is too faint to be reported may still be the ball, and so hold back a call."""
+        suspects = (
+            own for own in self._tracks if own.expected and own is not self._ball and own.sightings >= 3
+        )
+        suspect = max(suspects, key=lambda own: own.quality, default=None)
+        if suspect is None:
+            return hidden
+        moved = self._rng.random((len(hidden.places), 1)) < 1 / (1 + math.exp(SUSPECT - suspect.quality))
+        return replace(hidden, places=np.where(moved, suspect.filter.place, hidden.places))
 
     def _look(self, picture: Picture) -> None:
         time = self._time
@@ -70,8 +114,14 @@ class BallTracker:
         if not whole and self._cloud and self._ball not in self._tracks:
             hits = self._scanner.around(picture, self._rng.choice(self._cloud.places), 3 * self.diameter)
         self._tracks += [
-            BallTrack(hit, self.camera, time) for hit in self._apart(hits, taken) if hit.score > 0
+            BallTrack(hit, self.camera, time) for hit in self._apart(hits, taken) if self._may_be(hit)
         ]
+
+    def _may_be(self, hit: Hit) -> bool:
+        """Where a ball has just gone out of sight, even a faint likeness is worth following."""
+        if hit.score > 0 or hit.score < FAINT or self._cloud is None:
+            return hit.score > 0
+        return self._cloud.share_near(hit.place, 2 * self.diameter) > LIKELY_PLACE
 
     def _apart(self, hits: Sequence[Hit], taken: Sequence[Hit]) -> list[Hit]:
         places = np.array([hit.place for hit in taken]).reshape(-1, 2)
@@ -88,7 +138,7 @@ class BallTracker:
 
     def _takes_over(self, rival: BallTrack) -> bool:
         ball, field = self._ball, self.camera.field
-        if ball and rival.born > ball.seen and self._is_expected(rival, ball):
+        if rival.expected:
             return self._has_proved(rival, *EXPECTED)
         # A ball that lies beside the field, and has not been seen to get there, is a spare one.
         beside = np.abs(rival.filter.place) > np.add((field.half_length, field.half_width), self.diameter)
@@ -97,14 +147,18 @@ class BallTracker:
         if ball is None or (self._cloud is None and ball not in self._tracks):
             return True
         # What was in sight beside the ball is something else, unless it is by far the better ball.
-        return rival.quality > ball.quality + (OUTSHINES if rival.born <= ball.seen else -OUTSHINES)
+        return rival.quality > ball.quality + (
+            OUTSHINES if rival.born < ball.seen - TOGETHER_SECONDS else -OUTSHINES
+        )
 
     def _is_expected(self, rival: BallTrack, ball: BallTrack) -> bool:
         """Whether it turned up where the hidden ball may be, or is rolling away from where that was."""
-        if self._cloud:
-            offsets = apparent_offsets(self.camera, self._cloud.places, rival.origin)
-            if (np.hypot(*offsets.T) < 2 * self.diameter).any():
-                return True
+        if ball.seen == self._time or rival.born < ball.seen - TOGETHER_SECONDS:
+            return False
+        if rival.expected or (
+            self._cloud and self._cloud.share_near(rival.origin, 2 * self.diameter) > LIKELY_PLACE
+        ):
+            return True
         seconds = rival.seen - ball.seen
         miss = rival.filter.place - rival.filter.velocity * seconds - ball.last_place
         return seconds < 1.5 and np.hypot(*miss) < 2 * self.diameter + 0.5 * math.dist(
@@ -115,8 +169,8 @@ class BallTracker:
     def _has_proved(track: BallTrack, quality: float, seconds: float) -> bool:
         return track.quality >= quality and track.seen - track.born >= seconds and track.sightings >= 3
 
-    def _record(self, track: BallTrack) -> Ball:
-        place, radius = track.filter.place, self.diameter / 2
+    def _record(self, track: BallTrack, place: Array) -> Ball:
+        radius = self.diameter / 2
         covariance = track.filter.covariance[:2, :2] + sighting_noise(
             self.camera, place, BIAS * self.diameter
         )

@@ -1,7 +1,7 @@
 """Where a ball that cannot be seen may be: a particle filter that is told only where the ball is not.
 
 Each particle is one course that the ball could have taken. It rolls, is touched by robots, and is stopped by
-the goals. It dies when the picture shows bare turf in its place.
+the goals. It dies at once where the picture shows bare turf, and in time wherever a ball would be found.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from referee.geometry.camera import Camera
 from referee.geometry.records import Array, HiddenBall, Robot
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
+from referee.vision.scanner import apparent_offsets
 from referee.vision.tracking.ball_track import BallTrack
 
 PARTICLES = 800
@@ -22,6 +23,8 @@ TOUCHES_PER_SECOND = (0.3, 3.0)  # by a robot that stands, and one that walks
 WALKING = 0.15  # heights a second
 TOUCH_SPEED = 0.9  # the median, in robot heights a second; from a nudge to a shot it varies widely
 TURF_DOUBT = 50.0  # log-likelihood that a second on bare turf costs a particle
+# The same where no robot hides it: in the open, and in a goal. Some balls look too odd to be found at all.
+OPEN_DOUBT, GOAL_DOUBT, ODD_SHARE = 4.0, 1.0, 0.1
 LOST = -9.0  # log-likelihood of the whole cloud at which it no longer explains the picture
 
 _DISC = 0.55 * np.array([(0, 0), *((np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4)])
@@ -34,11 +37,17 @@ class BallCloud:
         states = rng.multivariate_normal(mean, track.filter.covariance, PARTICLES, method="eigh")
         self.places, self._velocities = states[:, :2], states[:, 2:]
         self._friction = rng.uniform(*FRICTION, PARTICLES)
+        self._findable = rng.random(PARTICLES) > ODD_SHARE
+        self._on_field_until = np.full(PARTICLES, track.seen)
         self._likelihood = 0.0
 
     @property
     def lost(self) -> bool:
         return self._likelihood < LOST
+
+    def share_near(self, place: Array, reach: float) -> float:
+        """Of the particles that seem within `reach` metres of a place."""
+        return float((np.hypot(*apparent_offsets(self.camera, self.places, place).T) < reach).mean())
 
     def update(self, picture: Picture, robots: Sequence[Robot], seconds: float) -> HiddenBall:
         low, high = self.places.min(axis=0), self.places.max(axis=0)
@@ -50,8 +59,12 @@ class BallCloud:
         for robot in near:
             self._meet(robot, seconds)
         self._roll(seconds)
-        pixels = self._resample(picture, seconds)
-        return HiddenBall(self.since, self.places, self.radius, _hider(pixels, robots))
+        field = self.camera.field
+        on_field = (np.abs(self.places) - self.radius <= (field.half_length, field.half_width)).all(axis=1)
+        self._on_field_until = np.where(on_field, picture.frame.time, self._on_field_until)
+        shares = self._resample(picture, robots, seconds).mean(axis=0)
+        hider = robots[int(shares.argmax())].id if shares.max(initial=0) > 0.4 else None
+        return HiddenBall(self.since, self.places, self.radius, self._on_field_until, hider)
 
     def _meet(self, robot: Robot, seconds: float) -> None:
         away = self.places - robot.position
@@ -98,13 +111,23 @@ class BallCloud:
         )
         self.places = moved
 
-    def _resample(self, picture: Picture, seconds: float) -> Array:
-        """Keep the particles that the picture allows, and return their pixels."""
+    def _resample(self, picture: Picture, robots: Sequence[Robot], seconds: float) -> Array:
+        """Keep the particles that the picture allows. Returns which robots' boxes each of them is in."""
         middles = np.column_stack([self.places, np.full(PARTICLES, self.radius)])
         pixels = np.nan_to_num(self.camera.to_pixels(middles), nan=-1e4)
         size = ball_box(self.camera, self.places[0], self.radius).width / 2
         bare = picture.is_turf(pixels[:, None] + _DISC * size).mean(axis=1)
-        weights = np.exp(-TURF_DOUBT * seconds * np.clip((bare - 0.3) / 0.6, 0, 1) ** 2) + 1e-12
+        boxes = np.reshape([robot.box for robot in robots], (-1, 4))
+        offsets = pixels[:, None] - boxes[:, :2]
+        behind = ((offsets >= 0) & (offsets <= boxes[:, 2:])).all(axis=-1)
+        (x, y), (post_x, post_y) = np.abs(self.places).T, self.camera.field.post
+        exposed = (
+            self._findable & ~behind.any(axis=1) & ((pixels >= 0) & (pixels < self.camera.size)).all(axis=1)
+        )
+        doubt = exposed * np.where(
+            (x > post_x - self.radius) & (y < post_y + 2 * self.radius), GOAL_DOUBT, OPEN_DOUBT
+        )
+        weights = np.exp(-seconds * (doubt + TURF_DOUBT * np.clip((bare - 0.3) / 0.6, 0, 1) ** 2)) + 1e-12
         self._likelihood += float(np.log(weights.mean()))
         marks = (np.arange(PARTICLES) + self._rng.random()) / PARTICLES
         kept = np.minimum(np.searchsorted(np.cumsum(weights) / weights.sum(), marks), PARTICLES - 1)
@@ -115,14 +138,6 @@ class BallCloud:
         self._velocities = (
             self._velocities[kept] + 0.08 * np.hypot(*self._velocities[kept].T)[:, None] * jitter[1]
         )
-        self._friction = self._friction[kept]
-        return pixels[kept]
-
-
-def _hider(pixels: Array, robots: Sequence[Robot]) -> int | None:
-    if not robots:
-        return None
-    boxes = np.array([robot.box for robot in robots])
-    offsets = pixels[::16, None] - boxes[:, :2]
-    shares = ((offsets >= 0) & (offsets <= boxes[:, 2:])).all(axis=-1).mean(axis=0)
-    return robots[int(shares.argmax())].id if shares.max() > 0.4 else None
+        self._friction, self._findable = self._friction[kept], self._findable[kept]
+        self._on_field_until = self._on_field_until[kept]
+        return behind[kept]

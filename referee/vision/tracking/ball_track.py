@@ -17,6 +17,7 @@ KICK_SPEED = 25.0  # ball diameters a second: 2.5 m/s for a NAO's ball, 5.5 m/s 
 # Log-odds added to a window's score where a rolling ball was due, and where only a kick could have sent it.
 ON_COURSE, KICKED = 3.0, -1.0
 QUALITY_SECONDS = 1.0
+LONGEST_COURSE = 300  # sightings
 
 
 class BallTrack:
@@ -25,6 +26,8 @@ class BallTrack:
         self.born = self.seen = time
         self.origin = self.last_place = hit.place
         self.sightings = 1
+        self.course = [(time, *hit.place)]  # its sightings since it was last reported
+        self.expected = False  # it turned up where the ball that went out of sight could be
         self.quality = hit.score  # the mean of its recent scores
         self.filter = GroundFilter(
             hit.place, self._noise(hit.place), self.kick_speed / 2, AGILITY, COASTING_SECONDS
@@ -63,6 +66,7 @@ class BallTrack:
             hit.score - self.quality
         )
         self.seen, self.last_place = time, self.filter.place
+        self.course = [*self.course[-LONGEST_COURSE:], (time, *self.last_place)]
         return hit
 
     def _noise(self, place: Array) -> Array:

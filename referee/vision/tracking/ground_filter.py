@@ -47,6 +47,9 @@ class GroundFilter:
     def update(self, place: Array, noise: Array) -> None:
         self._filter.update(place, R=noise)
 
+    def loosen(self, noise: Array) -> None:
+        self._filter.P[:2, :2] += noise
+
     def surprise(self, places: Array, noise: Array) -> Array:
         """Squared Mahalanobis distances of (..., 2) measured places from the prediction."""
         (xx, xy), (_, yy) = (self._filter.P[:2, :2] + noise).tolist()

@@ -13,13 +13,15 @@ from referee.vision.body import Outline, outlines
 from referee.vision.grouping import corners_of, shared_areas
 from referee.vision.picture import Picture
 from referee.vision.robots import RobotDetector, Sighting
+from referee.vision.scanner import apparent_offsets
 from referee.vision.tracking.robot_track import CONFIRMED, DISPROVED, RobotTrack
 
 SCAN_SECONDS = 0.24  # 6 frames at 25 a second, 8 at 30
 RETRY_SECONDS = 0.1  # between searches for a robot that mean shift has lost
-GATE = 13.8  # 99.9% of a chi-square with two degrees of freedom
+GATE = 18.0  # the cost beyond which a sighting is of another robot
 PERSONAL_SPACE = 0.3  # robot heights; two robots never stand closer
-RECALL_SECONDS, RECALL_HEIGHTS = 10.0, 1.2  # a robot that turns up this soon and near keeps its id
+# A robot keeps its id if it turns up this soon, and this many heights away, plus so many for each second.
+RECALL_SECONDS, RECALL_HEIGHTS, RECALL_PACE = 15.0, 1.0, 0.25
 
 
 class RobotTracker:
@@ -37,10 +39,11 @@ class RobotTracker:
         for track in self.tracks:
             track.filter.predict(seconds)
         shapes = self._outlines(self.tracks)
-        for track, outline in zip(self.tracks, shapes, strict=True):
-            track.follow(picture, outline, seconds)
+        covered = self._covered([*(outline.box for outline in shapes), *obstacles])
+        for track, outline, behind in zip(self.tracks, shapes, covered, strict=True):
+            track.follow(picture, outline, seconds, behind)
         if time - self.scanned > SCAN_SECONDS - 1e-3:
-            self._scan(picture, [*(outline.box for outline in shapes), *obstacles])
+            self._scan(picture, covered)
         else:
             self._seek_lost(picture)
         confirmed = [track for track in self.tracks if track.id > 0]
@@ -52,17 +55,17 @@ class RobotTracker:
         table = np.array([(*track.filter.place.tolist(), track.height, track.fallen) for track in tracks])
         return outlines(self.camera, table[:, :2], table[:, 2], table[:, 3])
 
-    def _scan(self, picture: Picture, boxes: Sequence[Box]) -> None:
+    def _scan(self, picture: Picture, covered: Sequence[bool]) -> None:
         # Robots of a height not yet seen can wait their turn, which saves most of a mixed field's cost.
         heights = {self.detector.nearest_height(track.height) for track in self.tracks}
         sightings = self.detector.everywhere(picture, heights and heights | {next(self._heights_in_turn)})
         seconds, self.scanned = self._time - self.scanned, self._time
         pairs = self._assign(sightings)
-        for index, (track, covered) in enumerate(zip(self.tracks, self._covered(boxes), strict=True)):
+        for index, track in enumerate(self.tracks):
             if index in pairs:
                 track.detect(sightings[pairs[index]], self._time)
             else:
-                track.miss(seconds, covered)
+                track.miss(seconds, covered[index])
         for index, sighting in enumerate(sightings):
             if index not in pairs.values() and sighting.score > 0:
                 self.tracks.append(RobotTrack(sighting, self.camera, self._time))
@@ -91,22 +94,27 @@ class RobotTracker:
         costs = np.full((len(self.tracks), len(sightings)), np.inf)
         places = np.array([sighting.place for sighting in sightings])
         for row, track in enumerate(self.tracks):
-            for column in np.flatnonzero(np.hypot(*(places - track.filter.place).T) < 4 * track.height):
+            offsets = apparent_offsets(self.camera, places, track.filter.place)
+            for column in np.flatnonzero(np.hypot(*offsets.T) < 2 * track.height).tolist():
                 costs[row, column] = track.cost(sightings[column])
-        worth = np.clip([sighting.score for sighting in sightings], -4, 4) + 4
+        scores = np.array([sighting.score for sighting in sightings])
+        # A doubtful sighting counts only just where a robot was expected.
+        worth, gates = np.clip(scores, -4, 4) + 4, GATE * np.interp(scores, (-2, 2), (0.3, 1))
         seniority = np.array([[4.0 * (track.id > 0)] for track in self.tracks])
-        gains = np.where(costs < GATE, GATE - costs + worth + seniority, 0)
+        gains = np.where(costs < gates, GATE - costs + worth + seniority, 0)
         rows, columns = linear_sum_assignment(gains, maximize=True)
         return {
             int(row): int(column) for row, column in zip(rows, columns, strict=True) if gains[row, column]
         }
 
     def _covered(self, boxes: Sequence[Box]) -> list[bool]:
-        """Whether a quarter of each track's box is shared with others. Obstacles' boxes follow the tracks'."""
+        """Whether a quarter of each track's box is shared. The obstacles' boxes come after the tracks'."""
         corners, count = corners_of(boxes), len(self.tracks)
         shared = shared_areas(corners[:count, None], corners)
         solid = [track.id > 0 for track in self.tracks] + [True] * (len(boxes) - count)
-        return ((shared * solid * ~np.eye(*shared.shape, dtype=bool)).sum(axis=1) > shared.diagonal() / 4).tolist()
+        return (
+            (shared * solid * (1 - np.eye(count, len(boxes)))).sum(axis=1) > shared.diagonal() / 4
+        ).tolist()
 
     def _weed(self) -> None:
         """Drop what is disproved, and the less believed of two tracks on one robot."""
@@ -126,8 +134,13 @@ class RobotTracker:
     def _recalled_id(self, track: RobotTrack) -> int | None:
         """The id of a robot that was lost near here, or is still sought near here in vain."""
         sought = [other for other in self.tracks if other.id > 0 and self._is_spare(other)]
-        nearest = min([*self._lost, *sought], key=lambda other: _distance(track, other), default=None)
-        if nearest is None or _distance(track, nearest) > RECALL_HEIGHTS * track.height:
+
+        def cost(other: RobotTrack) -> float:
+            reach = track.height * (RECALL_HEIGHTS + RECALL_PACE * (self._time - other.detected))
+            return GATE / 2 * (_distance(track, other) / reach) ** 2 + other.clash(np.log(track.jersey))
+
+        nearest = min([*self._lost, *sought], key=cost, default=None)
+        if nearest is None or cost(nearest) > GATE / 2:
             return None
         if nearest in self._lost:
             self._lost.remove(nearest)
