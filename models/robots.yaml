@@ -13,7 +13,7 @@ tree:
         - {layers: 3, classes: [nao front, nao side, nao back]}
         - {layers: 3, classes: [humanoid upright]}
     - {layers: 4, classes: [robot lying]}
-network: {width: 16, samples: 2200000}
+network: {width: 16, samples: 2200000, washed_out: 0.45}
 renders: {halls: 320, pictures_per_hall: 5, nao_mesh: meshes/NaoV6H25.rsi3}
 sets:  # the boxes are the sets' own; the views are model-labelled, and sitting counts as lying
   - path: images/sideline-eindhoven2016

@@ -65,7 +65,8 @@ def by_neighbours(boxes: Array, traits: Array) -> Iterator[Group]:
     """For bare cascades, whose windows all count alike. These are the rules of OpenCV's groupRectangles."""
     if not len(boxes):
         return
-    reach = SIMILAR * (boxes[:, 2:] - boxes[:, :2]).mean(axis=1)
+    corners, sides = np.rint(boxes[:, :2]), np.rint(boxes[:, 2:] - boxes[:, :2])
+    boxes, reach = np.hstack([corners, corners + sides]), SIMILAR * sides.mean(axis=1)
     neighbours = KDTree(boxes).query_ball_point(boxes, reach + 1e-6, p=np.inf, return_sorted=False)
     one, other = np.repeat(np.arange(len(boxes)), list(map(len, neighbours))), np.concatenate(neighbours)
     near = coo_array((np.ones(len(one)), (one, other)), shape=(len(boxes),) * 2)

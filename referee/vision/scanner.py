@@ -15,7 +15,7 @@ from referee.vision.strips import EVERY_COLUMN, Strip, apparent_share, around_ca
 SIZE_STEP = 1.35
 MOST_WINDOWS = (96, 12)  # that a network is shown for each size, of the whole field and of one spot
 # Hits closer than this in the picture, in object heights across and up, are one object.
-SAME_ROBOT, SAME_BALL = (0.3, 0.42), (0.8, 0.8)
+SAME_ROBOT, SAME_BALL = (0.2, 0.25), (0.8, 0.8)
 SPAN_WEIGHT = 0.15  # of how large a thing looks against where it is seen, in finding its distance
 SIZE_SLACK, SIZE_DOUBT = 0.3, 15.0  # log-odds lost for each unit of log size beyond the slack
 

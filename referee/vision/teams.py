@@ -11,21 +11,14 @@ from referee.geometry.field import Field
 from referee.geometry.records import COLOURS, Array, Colour, Side, Sides, opposite
 from referee.vision.tracking.robot_track import RobotTrack
 
-JERSEY_SECONDS, KEEPER_SECONDS, SIDES_SECONDS = 20.0, 10.0, 60.0  # how long each vote is remembered
+JERSEY_SECONDS, KEEPER_SECONDS, SIDES_SECONDS = 60.0, 10.0, 60.0  # how long each vote is remembered
 ENOUGH_LOOKS = 1.5
 ODD_ONE_OUT = 6.0  # the misfit beyond which a robot wears neither team's colour
+OWN_COLOUR = 1.5  # the misfit up to which a keeper wears a team's colour
 SECOND_TEAM = 2.0  # the misfit that a second colour must save, or one team would be split in two
-# How much rarer a colour is than blue and red, as a cost: after the teams in the GameController's list.
-RARE: dict[Colour, float] = {
-    "gray": 1,
-    "black": 1,
-    "yellow": 1,
-    "white": 2,
-    "orange": 2,
-    "green": 2,
-    "purple": 4,
-    "brown": 4,
-}
+# The cost of a colour that few of the teams in the GameController's list wear.
+RARE: dict[Colour, float] = {"white": 1, "orange": 1, "green": 1, "purple": 3, "brown": 3}
+UNEVEN = 0.2  # the cost of teams of different sizes, times the square of the difference
 DECIDED = 0.5  # seconds of plain evidence that settle the sides
 
 _PAIRS = np.array(list(combinations_with_replacement(range(len(COLOURS)), 2)))
@@ -64,7 +57,7 @@ class Teams:
         costs -= costs.min(axis=1, keepdims=True)
         keepers = self._keepers(players)
         pair = self._colours(costs, list(keepers.values()))
-        worn = pair[costs[:, pair].argmin(axis=1)]
+        worn = _shared_out(costs, pair)
         self._vote_on_sides(tracks, worn, costs, keepers, seconds)
         self._name_sides(pair)
         teams: list[Colour | None] = [COLOURS[index] for index in worn]
@@ -123,7 +116,7 @@ class Teams:
         self._rightward *= math.exp(-seconds / SIDES_SECONDS)
         for end, index in keepers.items():
             counts[index] = False
-            if costs[index, worn[index]] == 0:
+            if costs[index, worn[index]] < OWN_COLOUR:
                 self._rightward[worn[index]] += seconds * (1 if end == "right" else -1)
         for colour in set(worn[counts]):
             own, others = x[counts & (worn == colour)], x[counts & (worn != colour)]
@@ -145,3 +138,11 @@ class Teams:
             and abs(self._rightward[pair[0]]) > DECIDED
         ):
             self.sides = Sides(right=names[0]) if self._rightward[pair[0]] > 0 else Sides(left=names[0])
+
+
+def _shared_out(costs: Array, pair: Array) -> Array:
+    """Each robot's colour. A doubtful one joins the smaller team."""
+    leanings = costs[:, pair[0]] - costs[:, pair[-1]]
+    order, sizes = np.argsort(leanings), np.arange(len(costs) + 1)
+    totals = np.append(0, np.cumsum(leanings[order])) + UNEVEN * (2 * sizes - len(costs)) ** 2
+    return np.where(np.argsort(order) < totals.argmin(), pair[0], pair[-1])

@@ -82,7 +82,10 @@ def main(folder, names):
         table = motmetrics.metrics.create().compute_many(
             list(tallies), metrics, names=games, generate_overall=True
         )
-        print(f"{name}, simulated footage, {np.mean(costs):.1f} ms a frame\n{table.round(3)}", flush=True)
+        print(
+            f"{name}, simulated footage, {np.mean(costs):.1f} ms a frame\n{table[metrics].round(3).to_string()}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import pytest
 
 from referee import Match, RefereeError
 from referee.game.actions import Review, Undo
-from referee.geometry.records import Scene
+from referee.geometry.records import Box, Obstacle, Scene
 from referee.match.destination import begin_match, promote
 from referee.match.tracks import Tracks, TrackWriter
 from tests.builders import ball, camera, contents, made, robot, summary, write_match
@@ -101,3 +101,16 @@ def test_an_earlier_match_stays_until_the_new_one_is_whole_and_is_then_set_aside
     promote(second, tmp_path)
     assert Match.open(tmp_path).summary.sources == ["second.mp4"]
     assert [contents(path) for path in tmp_path.iterdir() if path.is_dir()] == [first]
+
+
+def test_a_ball_known_only_later_gets_its_rows_in_order_and_obstacles_their_own_file(tmp_path):
+    writer, person = TrackWriter(tmp_path), Obstacle((1, 2), Box(5, 6, 7, 8), ((1, 2), (2, 3), (0.5, 3)))
+    late = tuple(Scene(frame / 25, frame, ball=ball((frame, 0))) for frame in (0, 1))
+    writer.add(Scene(0, 0, (robot(),)))
+    writer.add(Scene(0.04, 1, (robot(),), obstacles=(person,)))
+    writer.add(Scene(0.08, 2, (robot(),), ball((2, 0)), hindsight=late))
+    writer.close({})
+    rows = [(row.frame, row.object) for row in Tracks(tmp_path / "tracks.csv")]
+    assert rows == [(frame, kind) for frame in range(3) for kind in ("robot", "ball")]
+    (row,) = Tracks(tmp_path / "obstacles.csv")
+    assert (row.frame, row.position, row.box, row.hidden) == (1, person.position, person.box, person.hidden)

@@ -60,7 +60,7 @@ def fit_network(
         }
         chosen = np.concatenate([groups[kind][own] for kind, own in rungs.items()])
         inputs, edges = augmented(
-            patches(chosen), torch.from_numpy(examples.edges[chosen]), plan.framing.height, size.variety
+            patches(chosen), torch.from_numpy(examples.edges[chosen]), plan.framing.height, size
         )
         outputs = net.train()(inputs.contiguous(memory_format=torch.channels_last)).flatten(1)
         optimiser.zero_grad()

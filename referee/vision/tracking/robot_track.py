@@ -11,25 +11,29 @@ from referee.vision.picture import Picture
 from referee.vision.robots import Sighting
 from referee.vision.tracking.ground_filter import GroundFilter, sighting_noise
 from referee.vision.tracking.histogram import FilteredHistogram
+from referee.vision.tracking.jersey import Jersey
 from referee.vision.tracking.mean_shift import histogram, mean_shift
 
 # Lengths are in robot heights.
 DETECTED, FOLLOWED = 0.04, 0.1  # the spreads of a detection and of mean shift
 ROUGHLY, ROUGHLY_LYING = 0.07, 0.13  # the same, with room for a detector's occasional wider miss
-WALKING_SPEED, AGILITY = 0.5, 0.5  # heights a second, and their change in one second
-COASTING_SECONDS = 1.5
+BEHIND, HIDDEN = (
+    0.4,
+    0.4,
+)  # how far a hidden robot stands behind the one that hides it, and the spread of that
+WALKING_SPEED, AGILITY = 0.5, 0.35  # heights a second, and their change in one second
+COASTING_SECONDS = 2.5
 
 # Belief is the log-odds that the track is a robot, summed over the scans.
 CONFIRMED, CERTAIN, DISPROVED = 4.0, 12.0, -2.0
 KNOWN_BONUS = 1.5  # a doubtful window is likelier a robot where one was expected
-JERSEY_WEIGHT, MISREAD, JERSEY_LOOKS = 4.0, 0.15, 30
 
 
 class RobotTrack:
     def __init__(self, sighting: Sighting, camera: Camera, time: float) -> None:
         self.camera, self.height, self.fallen = camera, sighting.height, sighting.fallen
         self.sighting = sighting  # the latest
-        self.jersey, self._looks = np.exp(sighting.jersey), 1.0  # the mean probability of each colour
+        self.jersey, self.covered = Jersey(sighting.jersey), False
         self.id = 0  # until it is confirmed
         self.belief = min(sighting.score, CERTAIN)
         self.detected = self.sought = time
@@ -42,10 +46,10 @@ class RobotTrack:
         speed, agility = WALKING_SPEED * self.height, AGILITY * self.height
         self.filter = GroundFilter(sighting.place, noise, speed, agility, COASTING_SECONDS)
 
-    def follow(self, picture: Picture, outline: Outline, seconds: float, covered: bool = False) -> None:
+    def follow(self, picture: Picture, outline: Outline, seconds: float) -> None:
         """Correct the prediction by mean shift. It cannot tell one white robot from another in front of it."""
         self._followed = None
-        if covered:
+        if self.covered:
             return
         if self.model is None:
             self.model, self._pull = FilteredHistogram(histogram(picture, outline.ellipse)), np.zeros(2)
@@ -66,12 +70,11 @@ class RobotTrack:
         vagueness = math.log(np.linalg.det(self.filter.covariance[:2, :2] + noise) / np.linalg.det(noise))
         resized = math.log(sighting.height / self.height) / (0.4 if lying else 0.2)
         return (
-            float(self.filter.surprise(place, noise)) + vagueness + resized**2 + self.clash(sighting.jersey)
+            float(self.filter.surprise(place, noise))
+            + vagueness
+            + resized**2
+            + self.jersey.clash(np.exp(sighting.jersey))
         )
-
-    def clash(self, jersey: Array) -> float:
-        """The cost of a jersey that is not its own."""
-        return -JERSEY_WEIGHT * math.log(max(np.sqrt(self.jersey * np.exp(jersey)).sum(), MISREAD))
 
     def _as_own(self, sighting: Sighting) -> Array:
         """Falling or getting up, a robot stays where it is in the picture, whichever posture is read."""
@@ -86,8 +89,7 @@ class RobotTrack:
         self.detected = self.sought = time
         self.sighting, weight = sighting, 1 / (1 + math.exp(-sighting.score / 2))
         self.height += (0.05 if sighting.fallen else 0.2) * weight * (sighting.height - self.height)
-        self._looks += weight
-        self.jersey += weight / min(self._looks, JERSEY_LOOKS) * (np.exp(sighting.jersey) - self.jersey)
+        self.jersey.add(sighting.jersey, weight * sighting.jersey_shown, learn=not self.covered)
         self._lying = 0.6 * self._lying + (4 * sighting.lying - 2) * max(weight, 0.5)
         noise = sighting_noise(self.camera, sighting.place, DETECTED * self.height / max(weight, 0.3))
         if abs(self._lying) > 1 and (self._lying > 0) != self.fallen:
@@ -104,9 +106,14 @@ class RobotTrack:
         if self.obscured and sighting.score > CONFIRMED:
             self.model, self.obscured = None, False
 
-    def miss(self, seconds: float, covered: bool) -> None:
+    def hide_behind(self, other: Array) -> None:
+        away = other - self.camera.position[:2]
+        place = other + BEHIND * self.height * away / np.hypot(*away)
+        self.filter.update(place, sighting_noise(self.camera, place, HIDDEN * self.height))
+
+    def miss(self, seconds: float) -> None:
         """A scan found nothing here. That says little while the colours stay, or something is in front."""
         if self.id == 0:
             self.belief -= 2
         else:
-            self.belief -= seconds * (1.5 if covered else 8 if self.obscured else 4)
+            self.belief -= seconds * (1.5 if self.covered else 8 if self.obscured else 4)

@@ -17,9 +17,13 @@ from referee.vision.scanner import apparent_offsets
 from referee.vision.tracking.robot_track import CONFIRMED, DISPROVED, RobotTrack
 
 SCAN_SECONDS = 0.24  # 6 frames at 25 a second, 8 at 30
+HIDDEN = 0.6  # robot heights, as seen
 RETRY_SECONDS = 0.1  # between searches for a robot that mean shift has lost
 GATE = 18.0  # the cost beyond which a sighting is of another robot
-PERSONAL_SPACE = 0.3  # robot heights; two robots never stand closer
+PERSONAL_SPACE, TANGLE = (
+    0.25,
+    3.0,
+)  # robot heights: the least between two, and the most between two just mixed up
 # A robot keeps its id if it turns up this soon, and this many heights away, plus so many for each second.
 RECALL_SECONDS, RECALL_HEIGHTS, RECALL_PACE = 15.0, 1.0, 0.25
 
@@ -41,9 +45,10 @@ class RobotTracker:
         shapes = self._outlines(self.tracks)
         covered = self._covered([*(outline.box for outline in shapes), *obstacles])
         for track, outline, behind in zip(self.tracks, shapes, covered, strict=True):
-            track.follow(picture, outline, seconds, behind)
+            track.covered = behind
+            track.follow(picture, outline, seconds)
         if time - self.scanned > SCAN_SECONDS - 1e-3:
-            self._scan(picture, covered)
+            self._scan(picture)
         else:
             self._seek_lost(picture)
         confirmed = [track for track in self.tracks if track.id > 0]
@@ -55,7 +60,7 @@ class RobotTracker:
         table = np.array([(*track.filter.place.tolist(), track.height, track.fallen) for track in tracks])
         return outlines(self.camera, table[:, :2], table[:, 2], table[:, 3])
 
-    def _scan(self, picture: Picture, covered: Sequence[bool]) -> None:
+    def _scan(self, picture: Picture) -> None:
         # Robots of a height not yet seen can wait their turn, which saves most of a mixed field's cost.
         heights = {self.detector.nearest_height(track.height) for track in self.tracks}
         sightings = self.detector.everywhere(picture, heights and heights | {next(self._heights_in_turn)})
@@ -65,7 +70,8 @@ class RobotTracker:
             if index in pairs:
                 track.detect(sightings[pairs[index]], self._time)
             else:
-                track.miss(seconds, covered[index])
+                track.miss(seconds)
+                self._hide(track, [self.tracks[row] for row in pairs])
         for index, sighting in enumerate(sightings):
             if index not in pairs.values() and sighting.score > 0:
                 self.tracks.append(RobotTrack(sighting, self.camera, self._time))
@@ -73,6 +79,31 @@ class RobotTracker:
         for track in self.tracks:
             if track.id == 0 and track.belief >= CONFIRMED:
                 track.id = self._recalled_id(track) or next(self._ids)
+        self._untangle()
+
+    def _hide(self, track: RobotTrack, seen: Sequence[RobotTrack]) -> None:
+        """A robot that stays unseen beside another is behind it, wherever that one walks."""
+        if track.covered and seen:
+            places = np.array([other.filter.place for other in seen])
+            gaps = np.hypot(*apparent_offsets(self.camera, places, track.filter.place).T)
+            if gaps.min() < HIDDEN * track.height:
+                track.hide_behind(places[gaps.argmin()])
+
+    def _untangle(self) -> None:
+        """Where opponents met, a track may have left with the wrong one. Its jersey shows that."""
+        for track in self.tracks:
+            if track.id and track.detected == self._time and track.jersey.is_strange:
+                near = (
+                    own
+                    for own in (*self.tracks, *self._lost)
+                    if _distance(track, own) < TANGLE * track.height
+                )
+                owners = (
+                    own for own in near if own.id and own.jersey.owns(track.jersey, self._is_spare(own))
+                )
+                if owner := min(owners, key=lambda own: _distance(track, own), default=None):
+                    track.id, owner.id = owner.id, track.id
+                    track.jersey.exchange(owner.jersey)
 
     def _seek_lost(self, picture: Picture) -> None:
         for index, track in enumerate(self.tracks):
@@ -137,7 +168,7 @@ class RobotTracker:
 
         def cost(other: RobotTrack) -> float:
             reach = track.height * (RECALL_HEIGHTS + RECALL_PACE * (self._time - other.detected))
-            return GATE / 2 * (_distance(track, other) / reach) ** 2 + other.clash(np.log(track.jersey))
+            return GATE / 2 * (_distance(track, other) / reach) ** 2 + other.jersey.clash(track.jersey.usual)
 
         nearest = min([*self._lost, *sought], key=cost, default=None)
         if nearest is None or cost(nearest) > GATE / 2:
