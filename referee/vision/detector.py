@@ -22,6 +22,7 @@ from referee.vision.scanner import Scanner
 from referee.vision.turf import far_edge, uncalibrated
 
 MOST_JUDGED, MOST_GROUPED = 400, 3000  # windows of one picture, with and without a network
+MOST_VOTES = 4  # two scales, and one more window for each further class or part
 EDGE_SLACK = (0.15, 0.03)  # of a box's height and of the picture's, by which it may stand above the far edge
 
 _WORKERS = ThreadPoolExecutor(min(cv2.getNumberOfCPUs(), 4), "pyramid")
@@ -84,7 +85,7 @@ class Detector:
         scales, borders = np.reshape([level[:2] for level in levels], (-1, 2, 2))[indices].transpose(1, 0, 2)
         boxes = np.clip((edges - np.tile(borders, 2)) / np.tile(scales, 2), 0, np.tile(size[::-1], 2))
         if model.network:
-            return grouping.by_odds(boxes, scores, traits)
+            return grouping.by_odds(boxes, scores, traits, votes=min(1 + model.tree.classes, MOST_VOTES))
         return grouping.by_neighbours(boxes, traits)
 
     def _standing(self, picture: Picture, boxes: Array) -> Array:

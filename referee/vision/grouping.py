@@ -42,23 +42,24 @@ def overlaps(a: Array, b: Array) -> Array:
     return shared / (areas(a) + areas(b) - shared + 1e-9)
 
 
-def by_odds(boxes: Array, odds: Array, traits: Array) -> Iterator[Group]:
+def by_odds(boxes: Array, odds: Array, traits: Array, votes: int) -> Iterator[Group]:
     """For a network's windows. Legs, upper body and whole body each give the whole box, and so combine here.
 
-    An object is seen at several scales, so a group scores the mean of its two best windows.
+    A real object is seen at several scales and by several parts, so a box scores the mean of the best few
+    that agree with it. Missing ones count as doubtful.
     """
-    left = np.argsort(-odds)[: np.count_nonzero(odds > DOUBTFUL)]
-    while len(left):
-        best = left[0]
-        overlap = overlaps(boxes[left], boxes[best])
-        overlap[0] = 1
-        close = left[overlap > AGREEING]
-        weights = np.exp((odds[close] - odds[best]) / 2)
-        weights /= weights.sum()
-        second = odds[close[1]] if len(close) > 1 else DOUBTFUL
-        yield Group(weights @ boxes[close], float(odds[best] + second) / 2, weights @ traits[close])
-        smaller = np.minimum(areas(boxes[left]), areas(boxes[best]))
-        left = left[(overlap < SAME) & (shared_areas(boxes[left], boxes[best]) < INSIDE * smaller)]
+    kept = np.argsort(-odds)[: np.count_nonzero(odds > DOUBTFUL)]
+    boxes, support, traits = boxes[kept], odds[kept] - DOUBTFUL, traits[kept]
+    agree = (overlaps(boxes[:, None], boxes) > AGREEING) | np.eye(len(kept), dtype=bool)
+    free = areas(boxes) > 0
+    while free.any():
+        voters = agree & free
+        scores = (voters & (voters.cumsum(axis=1) <= votes)) @ support / votes * free
+        weights = voters[scores.argmax()] * support**2
+        box, own_traits = (weights @ table / weights.sum() for table in (boxes, traits))
+        yield Group(box, float(scores.max()) + DOUBTFUL, own_traits)
+        apart = shared_areas(boxes, box) < INSIDE * np.minimum(areas(boxes), areas(box))
+        free &= apart & (overlaps(boxes, box) < SAME) & (weights == 0)
 
 
 def by_neighbours(boxes: Array, traits: Array) -> Iterator[Group]:

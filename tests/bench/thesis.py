@@ -39,14 +39,14 @@ def main(names, out):
     for name in names:
         recipe, start = (
             changed(Recipe.load(Path(__file__).with_suffix(".yaml")), *VARIANTS[name]),
-            time.perf_counter(),
+            time.process_time(),
         )
         model = referee.train([], out, recipe, DATA)
-        seconds, (branch,) = time.perf_counter() - start, model.tree.branches
+        seconds, (branch,) = time.process_time() - start, model.tree.branches
         count = referee.evaluate(model, IMAGES / "onboard-roboeireann").count("nao")
         print(
             f"{name:18} hit rate {count.hit_rate:.2f}, precision {count.precision:.2f}, F1 {count.f1:.2f}; "
-            f"{branch.layers} layers of {len(branch.weaks.cuts)} weak classifiers in {seconds:.0f} s",
+            f"{branch.layers} layers of {len(branch.weaks.cuts)} weak classifiers in {seconds:.0f} s of CPU",
             flush=True,
         )
 
