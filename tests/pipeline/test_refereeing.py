@@ -1,10 +1,18 @@
+from importlib.resources import files
+from itertools import islice
+
+import numpy as np
 import pytest
 
 import referee
 from referee import Match, RefereeError
+from referee.pipeline.cameras import find_camera
 from referee.pipeline.refereeing import Referee
 from referee.pipeline.settings import Settings
+from referee.video.files import VideoFile
+from referee.video.frame import Frame
 from referee.video.recording import Recording
+from referee.video.writer import write_video
 from tests.builders import camera, contents, made, write_clip, write_match
 
 
@@ -90,3 +98,10 @@ def test_bad_options_are_refused_before_anything_is_written(tmp_path, options, c
 
 def test_sizes_follow_the_division_unless_given():
     assert Settings.of(division="Middle", robot_height="0.95").sizes == ((0.95, 0.95), 0.205)
+
+
+def test_a_title_card_does_not_spoil_the_calibration(tmp_path):
+    demo = list(islice(VideoFile(files("referee.resources") / "demo.mp4"), 0, 150, 15))
+    card = Frame.from_bgr(np.full((720, 1280, 3), 40, np.uint8))
+    write_video(tmp_path / "titled.mp4", [card] * 11 + demo, 2)
+    assert find_camera(VideoFile(tmp_path / "titled.mp4"), None).field.name == "hsl-s"

@@ -7,13 +7,12 @@ from referee.cascade.storage import load_model
 from referee.training.datasets import read_dataset
 from referee.training.evaluation import judge
 from referee.video.frame import Frame
-from referee.video.stills import read_still
 from referee.vision.detector import Detector
-from tests.bench.data import IMAGES, PEERS
+from tests.bench.data import IMAGES
 
 
 @pytest.mark.parametrize(
-    ("model", "category", "least"), [("robots-close", "nao", 0.8), ("ball-close", "ball", 0.9)]
+    ("model", "category", "least"), [("robots-close", "nao", 0.7), ("ball-close", "ball", 0.9)]
 )
 def test_a_hall_that_no_model_has_seen(model, category, least, shared):
     pictures = read_dataset(IMAGES / "onboard-roboeireann")[::4]

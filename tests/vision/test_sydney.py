@@ -3,7 +3,7 @@
 import pytest
 
 import referee
-from tests.bench.sydney import VARIANTS, Scores, variant
+from tests.bench.sydney import ON_CARPET, VARIANTS, Scores, variant
 
 KEEPER, OFF_THE_TOUCHLINE = 6, 10
 
@@ -23,7 +23,17 @@ def test_there_is_one_goal_and_no_other_call(analysed):
 
 
 def test_the_robots_are_tracked(analysed):
-    assert analysed[1].robots.f1 >= 0.9
+    assert analysed[1].robots.f1 >= 0.98
+
+
+def test_the_ball_is_never_something_else(analysed):
+    scores = analysed[1]
+    assert scores.false_balls == []
+    assert (scores.ball_errors(moving=False) <= 4).mean() >= 0.9
+
+
+def test_the_human_referee_is_an_obstacle(analysed):
+    assert analysed[1].referee_found(ON_CARPET) >= 0.95
 
 
 def test_only_the_keeper_is_down(analysed):
