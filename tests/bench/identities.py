@@ -83,7 +83,9 @@ def main(folder, names):
             list(tallies), metrics, names=games, generate_overall=True
         )
         print(
-            f"{name}, simulated footage, {np.mean(costs):.1f} ms a frame\n{table[metrics].round(3).to_string()}",
+            f"{name}, simulated footage, {np.mean(costs):.1f} ms a frame",
+            table[metrics].round(3).to_string(),
+            sep="\n",
             flush=True,
         )
 

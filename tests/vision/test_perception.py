@@ -76,7 +76,7 @@ def test_a_person_is_an_obstacle_that_hides_the_ground_behind(hall):
 
 
 def test_a_ball_that_rolls_behind_a_person_is_hidden_there_and_then_found_again(hall):
-    person = sim.random_person((0.1, -3), np.random.default_rng(1))
+    person = sim.random_person((0.1, -1.4), np.random.default_rng(1))
     look = sim.random_ball_look(np.random.default_rng(0), "spl")
 
     def place(time):

@@ -82,10 +82,10 @@ class BallJudge:
                     f"{reason} Who touched it last is not known.",
                 )
             elif touch.sure:
-                confidence, reason = 0.95 * confidence, f"{reason} A {touch.team} robot touched it last."
+                confidence, reason = 0.95 * confidence, f"{reason} A robot in {touch.team} touched it last."
             else:
                 plain, confidence = False, 0.65 * confidence
-                reason += f" A {touch.team} robot probably touched it last."
+                reason += f" A robot in {touch.team} probably touched it last."
         team = scene.sides.team(side)
         return Call(
             exit.time,

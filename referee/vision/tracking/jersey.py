@@ -1,4 +1,4 @@
-"""The colour that a track is known by, and the colour that it shows now. Both are probabilities of `COLOURS`."""
+"""The colour that a track is known by, and the one that it shows now, as probabilities of `COLOURS`."""
 
 import math
 

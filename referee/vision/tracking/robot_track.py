@@ -26,7 +26,8 @@ COASTING_SECONDS = 2.5
 
 # Belief is the log-odds that the track is a robot, summed over the scans.
 CONFIRMED, CERTAIN, DISPROVED = 4.0, 12.0, -2.0
-KNOWN_BONUS = 1.5  # a doubtful window is likelier a robot where one was expected
+# A doubtful window is likelier a robot where one is known. Elsewhere it may be a bag, seen again and again.
+FAMILIARITY = 1.5
 
 
 class RobotTrack:
@@ -47,7 +48,7 @@ class RobotTrack:
         self.filter = GroundFilter(sighting.place, noise, speed, agility, COASTING_SECONDS)
 
     def follow(self, picture: Picture, outline: Outline, seconds: float) -> None:
-        """Correct the prediction by mean shift. It cannot tell one white robot from another in front of it."""
+        """Correct the prediction by mean shift, which cannot tell a white robot from one in front of it."""
         self._followed = None
         if self.covered:
             return
@@ -84,13 +85,12 @@ class RobotTrack:
         return along_sight(self.camera, sighting.place, seen, own)
 
     def detect(self, sighting: Sighting, time: float) -> None:
-        known = self.id > 0
-        self.belief = min(self.belief + sighting.score + KNOWN_BONUS * known, CERTAIN)
+        self.belief = min(self.belief + sighting.score + (FAMILIARITY if self.id else -FAMILIARITY), CERTAIN)
         self.detected = self.sought = time
         self.sighting, weight = sighting, 1 / (1 + math.exp(-sighting.score / 2))
         self.height += (0.05 if sighting.fallen else 0.2) * weight * (sighting.height - self.height)
         self.jersey.add(sighting.jersey, weight * sighting.jersey_shown, learn=not self.covered)
-        self._lying = 0.6 * self._lying + (4 * sighting.lying - 2) * max(weight, 0.5)
+        self._lying = 0.5 * self._lying + (4 * sighting.lying - 2) * max(weight, 0.5)
         noise = sighting_noise(self.camera, sighting.place, DETECTED * self.height / max(weight, 0.3))
         if abs(self._lying) > 1 and (self._lying > 0) != self.fallen:
             self.fallen, self.model = not self.fallen, None
