@@ -1,5 +1,6 @@
 """The Haar cascades that opencv_traincascade wrote, as models for our scanner."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -45,7 +46,8 @@ def load_opencv(path: Path) -> Model:
 
 
 def guessed_category(name: str, otherwise: str) -> str:
-    return next((word for word in ("nao", "humanoid", "ball") if word in name.lower()), otherwise)
+    words = [word.removesuffix("s") for word in re.findall("[a-z]+", name.lower())]
+    return next((word for word in ("nao", "humanoid", "ball") if word in words), otherwise)
 
 
 def _numbers(element: ElementTree.Element, child: str) -> Array:

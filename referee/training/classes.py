@@ -1,6 +1,7 @@
 """Which of a recipe's classes a label belongs to.
 
 A class is named by words that must all hold: a category or `robot`, a view or `upright`, and a part.
+A name that starts with `=` is one category, word for word.
 """
 
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ PARTS = {"whole": (0.0, 1.0), "legs": (0.4, 1.0), "upper": (0.0, 0.45)}
 
 class Classes:
     def __init__(self, names: Sequence[str]) -> None:
-        words = [set(name.lower().split()) for name in names]
+        words = [{name.lower()} if name[:1] == "=" else set(name.lower().split()) for name in names]
         self._parts = np.array([next((part for part in PARTS if part in own), "whole") for own in words])
         self._views = [own & {*UPRIGHT, "lying"} for own in words]
         self._kinds = [own - {*PARTS, *UPRIGHT, "lying"} for own in words]
@@ -39,7 +40,11 @@ class Classes:
         return self._of_kind(label) & seen_so & (self._parts == part) & (not label.ignored)
 
     def _of_kind(self, label: Label) -> Array:
-        words = {*label.category.split(), *(["robot"] if label.category in ROBOTS else [])}
+        words = {
+            f"={label.category}",
+            *label.category.split(),
+            *(["robot"] if label.category in ROBOTS else []),
+        }
         return np.array([own <= words for own in self._kinds])
 
 

@@ -11,8 +11,8 @@ from referee.errors import RefereeError
 from referee.geometry.records import Array, Box
 from referee.training.evaluation import Evaluation, Judged
 from referee.training.scoring import FALSE
+from referee.video.stills import DRAWN, ERRORS, ROC
 
-ROC, ERRORS = "roc.png", "errors"
 MOST_PICTURES = 200
 HIT, FALSE_HIT, MISS = (80, 220, 80), (60, 60, 255), (0, 220, 255)  # blue, green, red
 
@@ -21,8 +21,9 @@ def check_folder(folder: Path) -> None:
     """An earlier evaluation's drawings may be replaced, but nothing else."""
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        if (folder / ERRORS).exists() and not (folder / ROC).exists():
-            raise RefereeError(f"{folder}: its {ERRORS!r} is not from an evaluation; name another folder")
+        taken = [name for name in (ERRORS, ROC) if (folder / name).exists()]
+        if len(taken) == 1:
+            raise RefereeError(f"{folder}: its {taken[0]!r} is not from an evaluation; name another folder")
 
 
 def draw(evaluation: Evaluation, folder: Path) -> None:
@@ -32,10 +33,10 @@ def draw(evaluation: Evaluation, folder: Path) -> None:
     with writing(folder):
         _curves(evaluation).savefig(folder / ROC, dpi=120)
         (folder / ERRORS).mkdir(exist_ok=True)
-        for old in (folder / ERRORS).glob("[0-9][0-9][0-9]-*.errors.jpg"):
+        for old in (folder / ERRORS).glob(f"[0-9][0-9][0-9]-*{DRAWN}"):
             old.unlink()
         for rank, judged in enumerate(sorted(pictures, key=_mistakes, reverse=True)[:MOST_PICTURES], 1):
-            name = f"{rank:03}-{Path(judged[0].picture.name).stem[:200]}.errors.jpg"
+            name = f"{rank:03}-{Path(judged[0].picture.name).stem[:200]}{DRAWN}"
             cv2.imencode(".jpg", _marked(judged))[1].tofile(folder / ERRORS / name)
 
 

@@ -20,11 +20,14 @@ RENDERED_BACKGROUND = 0.4
 
 def read_set(source: PictureSet, data: Path) -> list[LabelledPicture]:
     views = {id: view for view, ids in source.views.items() for id in ids}
-    return [
+    pictures = [
         picture._replace(labels=[own._replace(view=views.get(own.id or -1)) for own in picture.labels])
         for picture in read_dataset(data / source.path)
         if not source.before or Path(picture.name).name < source.before
     ]
+    if not pictures:
+        raise RefereeError(f"{data / source.path}: no file name sorts before {source.before!r}")
+    return pictures
 
 
 def real_sheets(

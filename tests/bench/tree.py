@@ -66,7 +66,7 @@ def best_f1(model, groups):
     """Robots of any category, at the best threshold."""
     rows, objects = [], 0
     for pictures in groups:
-        detector = Detector(replace(model, header=_as_robots(model.header)), pictures[0].camera)
+        detector = Detector(model, pictures[0].camera)
         named = [
             own._replace(
                 labels=[label._replace(category="robot") for label in own.labels if label.category != "ball"]
@@ -78,11 +78,6 @@ def best_f1(model, groups):
             objects += judged.count(np.inf).missed
     verdicts = np.array([verdict for _, verdict in sorted(rows, reverse=True)])
     return max(Count.of(verdicts[:end], objects).f1 for end in range(len(verdicts) + 1))
-
-
-def _as_robots(header):
-    traits = header.traits | {"category": ["robot"] * len(header.traits["category"])}
-    return header.model_copy(update={"traits": traits})
 
 
 def main():

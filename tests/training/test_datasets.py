@@ -25,6 +25,14 @@ LAYOUTS = {
         "a b.txt": "1 0.2 0.25 0.2 0.3",
         "empty.txt": "",
     },
+    "yolo with a title, among other files": {
+        "balls.yaml": "names: [ball]",
+        "A B.TXT": "class x y w h\n0 0.2 0.25 0.2 0.3",
+        "notes.json": "{}",
+        "info.txt": "Ours.",
+    },
+    "coco in a folder of its own": {"annotations/instances_default.json": json.dumps(COCO)},
+    "opencv from a spreadsheet": {"pos.txt": 'file;count\n"a b.png";1;20;10;40;30\nempty.png;0;;;;'},
     "opencv": {"info.dat": "a b.png  1  20 10 40 30\n\n", "bg.txt": "# none\nempty.png\n"},
 }
 
@@ -39,6 +47,7 @@ def folder(tmp_path):
 
 def filled(folder, files):
     for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8", newline="")
     return folder
 
@@ -53,9 +62,9 @@ def test_every_layout_gives_the_same_boxes(layout, folder):
 
 
 def test_yolo_labels_may_lie_in_a_folder_of_their_own(folder):
-    root = folder.parent
+    root = folder.parent / "Images/set"
     for kind in ("images", "labels"):
-        (root / kind).mkdir()
+        (root / kind).mkdir(parents=True)
     folder.rename(root / "images/train")
     (root / "labels/train").mkdir()
     filled(root, {"data.yaml": "names: [ball]", "labels/train/a b.txt": "0 0.2 0.25 0.2 0.3"})
@@ -75,7 +84,9 @@ def changed_box(**changes):
         (changed_box(category_id=3), "labels.json: .*unknown category 3"),
         (changed_box(image_id=3), "labels.json: .*unknown image 3"),
         ({"labels.json": json.dumps(COCO).replace("empty", "gone")}, "labels.json: .*gone.png is missing"),
-        ({"a.json": "{}", "b.json": "{}"}, "several JSON files"),
+        ({"a.json": json.dumps(COCO), "b.json": json.dumps(COCO)}, "several COCO files"),
+        ({"a b.xml": "<annotation><bndbox/></annotation>"}, "a b.xml may hold labels"),
+        ({"valid/_annotations.coco.json": json.dumps(COCO)}, "coco.json may hold labels"),
         ({"classes.txt": "ball", "a b.txt": "0 40 25 40 30"}, "a b.txt, line 1: .*shares of the picture"),
         ({"classes.txt": "ball", "a b.txt": "\n0 x 0.2 0.2 0.2"}, "a b.txt, line 2: .*'x'"),
         ({"a b.txt": "0 0.2 0.2 0.2 0.2"}, "a b.txt, line 1: class 0 is not named"),

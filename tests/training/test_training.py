@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import cv2
 import numpy as np
 import pytest
 
@@ -71,6 +72,31 @@ def test_a_stopped_run_goes_on_to_the_same_model(shapes, shape_model, tmp_path):
     assert list(tmp_path.iterdir()) == [out]
 
 
+def test_a_run_is_not_resumed_on_other_pictures(tmp_path):
+    folder, out, notes = write_set(tmp_path / "set", 20), tmp_path / "model.npz", []
+
+    def stop(stage, done, total, note=""):
+        if (stage, done, note) == ("Boosting", 1, ""):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        referee.train(folder, out, quick_recipe(), progress=stop)
+    cv2.imwrite(str(folder / "003.png"), cv2.imread(str(folder / "003.png")) // 2)
+    referee.train(folder, out, quick_recipe(), progress=lambda *own: notes.extend(own[3:]))
+    assert any("layer 1:" in note for note in notes)
+
+
+@pytest.mark.parametrize("names", [("goal", "goal post"), ("robot", "lying robot")])
+def test_a_category_is_its_own_class_whatever_its_words(names, shapes, tmp_path):
+    for folder in shapes:
+        labels = shutil.copytree(folder, tmp_path / folder.name) / "labels.json"
+        labels.write_text(labels.read_text().replace("cross", names[0]).replace("ring", names[1]))
+    evaluation = referee.evaluate(
+        referee.train(tmp_path / "train", tmp_path / "m.npz", quick_recipe()), tmp_path / "test"
+    )
+    assert min(evaluation.count(name).f1 for name in names) > 0.7
+
+
 def test_a_model_names_no_folder_of_its_maker(shapes, shape_model):
     recipe = load_model(shape_model).header.recipe
     assert json.loads(recipe)["sets"] == [{"path": "train"}]
@@ -78,7 +104,7 @@ def test_a_model_names_no_folder_of_its_maker(shapes, shape_model):
 
 def test_too_few_samples_name_the_set_and_keep_the_old_model(shape_model, tmp_path):
     out = shutil.copy(shape_model, tmp_path / "model.npz")
-    with pytest.raises(RefereeError, match=r"few: too few samples: \d+ positives of 'cross'"):
+    with pytest.raises(RefereeError, match=r"few: too few samples: 6 boxes"):
         referee.train([write_set(tmp_path / "few", 3)], out, quick_recipe())
     assert out.read_bytes() == shape_model.read_bytes()
 

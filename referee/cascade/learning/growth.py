@@ -20,6 +20,7 @@ from referee.geometry.records import Array
 
 FEWEST_SAMPLES = 20
 TREE_BINS = 64
+MAX_GIGABYTES = 8
 
 
 class TooFewSamples(RefereeError):
@@ -37,6 +38,7 @@ class Growth:
         self._marks = [mark for _, mark in found]
         self._members = np.array([mark.classes for mark in self._marks]).reshape(-1, len(self._names))
         self._check_positives(self._members, range(len(self._names)))
+        self._check_memory()
         background, _ = negatives(sheets, self.tree, [], plan, rng)
         if len(background) < FEWEST_SAMPLES:
             raise TooFewSamples(f"too few samples: {len(background)} negatives, of {FEWEST_SAMPLES} needed")
@@ -72,7 +74,7 @@ class Growth:
             for layer in range(begun, node.layers if index >= len(self.tree.branches) - 1 else 0):
                 progress("Boosting", done + layer, total)
                 note = self._add_layer(index, parent, node, default_rng((self._plan.seed, index, layer)))
-                name = f"{', '.join(node.all_classes)}, layer {layer + 1}"
+                name = f"{', '.join(node.all_classes).replace('=', '')}, layer {layer + 1}"
                 progress("Boosting", done + layer + 1, total, f"{name}: {note or 'no negatives are left'}")
                 if note is None:
                     break
@@ -129,10 +131,20 @@ class Growth:
     def _check_positives(self, members: Array, classes: Sequence[int]) -> None:
         for index, count in zip(classes, members.sum(axis=0), strict=True):
             if count < FEWEST_SAMPLES / (1 if not self.tree.branches else 4):
-                name = self._names[index]
                 raise TooFewSamples(
-                    f"too few samples: {count:.0f} positives of {name!r}, of {FEWEST_SAMPLES} needed"
+                    f"too few samples: {count:.0f} positives of {self._names[index].lstrip('=')!r}, of "
+                    f"{FEWEST_SAMPLES} needed. Boxes too small for framing.height do not count"
                 )
+
+    def _check_memory(self) -> None:
+        plan, (rows, columns) = self._plan, self._plan.framing.window
+        samples = len(self._marks) + plan.boosting.negatives * (plan.boosting.bootstraps + 1)
+        needed = samples * (3 * plan.feature_count + 4 * self.tree.planes.total * (rows + 3) * (columns + 3))
+        if needed > MAX_GIGABYTES * 1e9:
+            raise RefereeError(
+                f"the recipe's samples would take {needed / 1e9:.0f} GB, and the limit is {MAX_GIGABYTES}: "
+                "lower its feature_count, window, positives or negatives"
+            )
 
 
 def _meaning(name: str, marks: Sequence[Mark], plan: Plan) -> ClassMeaning:
