@@ -53,6 +53,7 @@ class Robot:
     box: Box
     team: Colour | None = None
     fallen: bool = False
+    team_in_doubt: bool = False
 
 
 @dataclass(frozen=True, slots=True)

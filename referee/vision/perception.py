@@ -52,6 +52,7 @@ class Perception:
                 outline.box,
                 self._teams.of(track.id),
                 track.fallen,
+                track.id in self._teams.in_doubt,
             )
             for track, outline in tracked
         )

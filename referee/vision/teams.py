@@ -14,6 +14,7 @@ from referee.vision.tracking.robot_track import RobotTrack
 JERSEY_SECONDS, KEEPER_SECONDS, SIDES_SECONDS = 60.0, 10.0, 60.0  # how long each vote is remembered
 ENOUGH_LOOKS = 1.5
 ODD_ONE_OUT = 6.0  # the misfit beyond which a robot wears neither team's colour
+PLAIN = 3.0  # the misfit by which the other team's colour must be worse, to leave no doubt
 OWN_COLOUR = 1.5  # the misfit up to which a keeper wears a team's colour
 SECOND_TEAM = 2.0  # the misfit that a second colour must save, or one team would be split in two
 # The cost of a colour that few of the teams in the GameController's list wear.
@@ -40,6 +41,7 @@ class Teams:
         self._rarity = np.array([RARE.get(colour, 0) * (colour not in named) for colour in COLOURS])
         self._players: dict[int, _Player] = {}
         self._teams: dict[int, Colour | None] = {}
+        self.in_doubt: set[int] = set()  # robots whose jersey may well be the other team's
         self._rightward = np.zeros(len(COLOURS))  # evidence that each colour defends the right
 
     def of(self, robot: int) -> Colour | None:
@@ -61,10 +63,15 @@ class Teams:
         self._vote_on_sides(tracks, worn, costs, keepers, seconds)
         self._name_sides(pair)
         teams: list[Colour | None] = [COLOURS[index] for index in worn]
+        leads = costs[:, pair].sum(axis=1) - 2 * costs[np.arange(len(worn)), worn]
+        self.in_doubt = {
+            track.id for track, lead in zip(tracks, leads, strict=True) if len(pair) == 2 and lead < PLAIN
+        }
         for end, index in keepers.items():
             # An attacker may linger before an empty goal; anyone else there is its keeper.
             if self.sides.team(end) and COLOURS[costs[index].argmin()] != self.sides.team(opposite(end)):
                 teams[index] = self.sides.team(end)
+                self.in_doubt.discard(tracks[index].id)
         self._teams = {id: team for id, team in self._teams.items() if id in self._players}
         self._teams |= {track.id: team for track, team in zip(tracks, teams, strict=True)}
 

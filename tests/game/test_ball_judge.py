@@ -116,3 +116,9 @@ def test_a_hidden_ball_is_proposed_only_when_most_of_its_places_are_out():
     scenes, inside, in_goal = rolling((0, 4.3, 0), (6, 4.3, 0)), (4.4, 0), (4.8, 0)
     assert told(hiding(scenes, 1, [inside] + [in_goal] * 9)) == [("goal", "blue", "proposed")]
     assert told(hiding(scenes, 1, [inside, in_goal] * 5)) == []
+
+
+def test_an_out_off_a_robot_whose_team_is_in_doubt_is_only_proposed():
+    kicker = replace(robot((3, 1.8), "red"), team_in_doubt=True)
+    scenes = rolling((0, 3, 2), (1, 3, 2), (2, 4.9, 2), (5, 4.9, 2), robots=[kicker])
+    assert told(scenes) == [("corner_kick", "blue", "proposed")]

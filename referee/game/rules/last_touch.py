@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.geometry.records import Colour, Point, Scene
+from referee.geometry.records import Colour, Point, Robot, Scene
 
 WINDOW_SECONDS = 0.25
 CHANGE = 0.25  # m/s; a smaller change of velocity within the window is noise
@@ -30,7 +30,7 @@ class LastTouch:
     def __init__(self) -> None:
         self._moments: deque[_Moment] = deque(maxlen=2000)
         self._gaps: dict[int, float] = {}  # at the last change of course
-        self._teams: dict[int, Colour | None] = {}
+        self._robots: dict[int, Robot] = {}  # as last seen
 
     def update(self, scene: Scene) -> None:
         if scene.ball:
@@ -48,9 +48,8 @@ class LastTouch:
         moments.append(_Moment(scene.time, velocity, {id: gap for id, gap in gaps.items() if gap < REACH}))
         if velocity is not None:
             self._compare(moments[-1], velocity)
-        involved = {*self._gaps, *(id for id in gaps)}
-        self._teams = {id: team for id, team in self._teams.items() if id in involved}
-        self._teams |= {robot.id: robot.team for robot in scene.robots}
+        self._robots = {id: robot for id, robot in self._robots.items() if id in self._gaps}
+        self._robots |= {robot.id: robot for robot in scene.robots}
 
     def _compare(self, now: _Moment, velocity: Point) -> None:
         """With the latest sighting that is at least a window ago."""
@@ -82,6 +81,7 @@ class LastTouch:
         if not gaps:
             return None
         nearest = min(gaps, key=gaps.__getitem__)
-        team = self._teams.get(nearest)
-        rivals = (gap for id, gap in gaps.items() if self._teams.get(id) != team)
+        team = self._robots[nearest].team if nearest in self._robots else None
+        mates = {id for id, robot in self._robots.items() if robot.team == team and not robot.team_in_doubt}
+        rivals = (gap for id, gap in gaps.items() if id not in mates)
         return Touch(team, not suspects and min(rivals, default=math.inf) > gaps[nearest] + CLEARLY_NEARER)
