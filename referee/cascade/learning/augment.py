@@ -13,8 +13,6 @@ def augmented(patches: Tensor, edges: Tensor, height: float, plan: NetworkPlan) 
     """`edges` are in object heights from the centre, and an object is `height` cells high."""
     light, colour = functional.pixel_shuffle(patches[:, :4], 2), patches[:, 4:]
     light, colour, edges = _warped(light, colour, edges, height)
-    if plan.backlit:
-        light, colour = _backlit(light, colour, height, plan.backlit)
     if plan.washed_out:
         colour = _washed_out(colour, height, plan.washed_out)
     light, colour = _relit(light, colour, plan.variety)
@@ -39,17 +37,6 @@ def _warped(light: Tensor, colour: Tensor, edges: Tensor, height: float) -> tupl
 def _sampled(plane: Tensor, warps: Tensor) -> Tensor:
     grid = functional.affine_grid(warps, list(plane.shape), align_corners=False)
     return functional.grid_sample(plane, grid, padding_mode="border", align_corners=False)
-
-
-def _backlit(light: Tensor, colour: Tensor, height: float, share: float) -> tuple[Tensor, Tensor]:
-    """Against a window, what is white is darker than its surroundings."""
-    rows, columns = light.shape[2:]
-    across = (torch.arange(columns) + 0.5 - columns / 2) / (2 * height * _uniform(len(light), 0.25, 0.6))
-    shadow = _uniform(len(light), 0.3, 0.8, share) * torch.exp(-(across**4)).expand(-1, -1, rows, -1)
-    light = light * (
-        1 - shadow * (light / light.amax(dim=(2, 3), keepdim=True).clamp(min=0.1)).clamp(min=0) ** 0.5
-    )
-    return light, colour * (1 - functional.avg_pool2d(shadow, 2) / 2)
 
 
 def _washed_out(colour: Tensor, height: float, share: float) -> Tensor:
