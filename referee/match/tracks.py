@@ -12,6 +12,7 @@ from referee.geometry.records import Box, Colour, Point, Scene
 from referee.match.layout import OBSTACLES, TRACKS, reading
 
 HEADER = "time,frame,object,id,team,player,x,y,fallen,left,top,width,height"
+OBSTACLES_HEADER = f"{HEADER},hidden"
 FLUSH_EVERY = 1.0  # seconds of video
 LASTS = 0.25  # seconds for which a frame's rows stand in for frames that a live run skipped
 ROUNDING = 0.001  # of the written times
@@ -50,7 +51,7 @@ class TrackWriter:
                 (folder / name).open("w", encoding="utf-8", newline="") for name in (TRACKS, OBSTACLES)
             )
             print(HEADER, file=self._file, flush=True)
-            print(f"{HEADER},hidden", file=self._obstacles, flush=True)
+            print(OBSTACLES_HEADER, file=self._obstacles, flush=True)
 
     def add(self, scene: Scene) -> None:
         self._late += (_line(row) for earlier in scene.hindsight for row in sightings(earlier))
@@ -92,7 +93,7 @@ class Tracks:
     def __init__(self, path: Path) -> None:
         self._path = path
         with reading(path), path.open(encoding="utf-8-sig") as file:
-            if not file.readline(len(HEADER)) == HEADER:
+            if file.readline(len(OBSTACLES_HEADER) + 1).strip() not in (HEADER, OBSTACLES_HEADER):
                 raise ValueError(f"its first line is not {HEADER}")
 
     def __iter__(self) -> Iterator[Sighting]:
