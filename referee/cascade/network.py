@@ -9,10 +9,11 @@ from numba import njit
 
 from referee.cascade.planes import Sheet
 from referee.geometry.records import Array
+from referee.video.frame import BLACK
 
 INPUTS = 6  # a cell's four lightnesses and its two colour differences
 OWN_OUTPUTS = 5  # the log-odds and four edges; the traits' answers follow
-BLACK, COLOUR_GAIN = 16, 4
+COLOUR_GAIN = 4
 
 
 class Network:

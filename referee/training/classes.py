@@ -24,7 +24,6 @@ class Classes:
         self._views = [own & {*UPRIGHT, "lying"} for own in words]
         self._kinds = [own - {*PARTS, *UPRIGHT, "lying"} for own in words]
         self.parts = sorted(set(self._parts.tolist()))
-        self.none = np.zeros(len(names), bool)
 
     def concern(self, label: Label) -> bool:
         """If not, the object is background."""

@@ -9,6 +9,8 @@ from av.video.reformatter import ColorRange, VideoReformatter
 
 from referee.geometry.records import Array
 
+BLACK = 16  # in studio range
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Frame:

@@ -9,7 +9,7 @@ from numba.extending import register_jitable
 from referee.cascade.channels import Levels
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
-from referee.video.frame import Frame
+from referee.video.frame import BLACK, Frame
 
 LEAST_CONTRAST = 30  # of white over turf; keeps a blank picture's noise from being stretched into objects
 
@@ -29,7 +29,7 @@ class Picture:
     @cached_property
     def gray(self) -> Array:
         """Lightness from 0 to 255."""
-        return cv2.addWeighted(self.frame.y, 255 / 219, self.frame.y, 0, -16 * 255 / 219)
+        return cv2.addWeighted(self.frame.y, 255 / 219, self.frame.y, 0, -BLACK * 255 / 219)
 
     def colours(self, pixels: Array) -> Array:
         """Y, U and V at (..., 2) pixels, along a new first axis. Beyond the picture its edge goes on."""

@@ -8,12 +8,12 @@ import numpy as np
 from referee.cascade.channels import Levels
 from referee.cascade.model import Framing
 from referee.geometry.records import Array
-from referee.video.frame import Frame
+from referee.video.frame import BLACK, Frame
 from referee.vision.picture import LEAST_CONTRAST, Picture, turf_like
 
 COLUMNS = 160  # the width at which the picture is looked at
 LEAST_TURF = 0.05  # share of the picture
-BLACK, BURNT_OUT = 16, 225
+BURNT_OUT = 225
 BALANCE, STRONGEST_CAST = 0.8, 0.2  # the share of a cast that is removed; colour difference over lightness
 PLAIN_TURF = (112.0, 112.0)  # U and V, for pictures that show none
 

@@ -119,9 +119,10 @@ class BallTracker:
 
     def _may_be(self, hit: Hit) -> bool:
         """Where a ball has just gone out of sight, even a faint likeness is worth following."""
-        if hit.score > 0 or hit.score < FAINT or self._cloud is None:
-            return hit.score > 0
-        return self._cloud.share_near(hit.place, 2 * self.diameter) > LIKELY_PLACE
+        return hit.score > 0 or (hit.score >= FAINT and self._is_in_cloud(hit.place))
+
+    def _is_in_cloud(self, place: Array) -> bool:
+        return self._cloud is not None and self._cloud.share_near(place, 2 * self.diameter) > LIKELY_PLACE
 
     def _apart(self, hits: Sequence[Hit], taken: Sequence[Hit]) -> list[Hit]:
         places = np.array([hit.place for hit in taken]).reshape(-1, 2)
@@ -155,9 +156,7 @@ class BallTracker:
         """Whether it turned up where the hidden ball may be, or is rolling away from where that was."""
         if ball.seen == self._time or rival.born < ball.seen - TOGETHER_SECONDS:
             return False
-        if rival.expected or (
-            self._cloud and self._cloud.share_near(rival.origin, 2 * self.diameter) > LIKELY_PLACE
-        ):
+        if rival.expected or self._is_in_cloud(rival.origin):
             return True
         seconds = rival.seen - ball.seen
         miss = rival.filter.place - rival.filter.velocity * seconds - ball.last_place

@@ -11,12 +11,12 @@ from numba import njit
 
 from referee.cascade.channels import Levels
 from referee.geometry.records import Array
+from referee.video.frame import BLACK
 from referee.vision.picture import Picture, turf_like
 
 LIGHTNESS_BINS, HUE_BINS = 6, 5
 TURF = LIGHTNESS_BINS * HUE_BINS * HUE_BINS  # one more bin, so that shadows and seams change nothing
 BINS = TURF + 1
-BLACK = 16.0
 MOST_STEPS = 8
 SETTLED = 0.02  # of an axis; half a pixel for a robot that is 50 pixels high
 
