@@ -7,7 +7,7 @@ from referee.geometry.field import Field
 from referee.geometry.records import HiddenBall
 
 LIKELY = 0.7  # the share of the ball's possible places that must lie beyond a line
-WAIT_SECONDS = 1.0  # for the ball to show itself again, once it is more likely out than in
+WAIT_SECONDS = 1.2  # for the ball to show itself again, once it is more likely out than in
 
 
 class HiddenExit:
