@@ -54,6 +54,7 @@ class Robot:
     team: Colour | None = None
     fallen: bool = False
     team_in_doubt: bool = False
+    player: int | None = None  # its jersey number
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +98,7 @@ class Scene:
     sides: Sides = Sides()
     obstacles: tuple[Obstacle, ...] = ()
     hindsight: tuple["Scene", ...] = ()  # earlier frames with only their ball, whose place is now known
+    whistle: bool = False  # a blast has begun since the last frame
 
 
 @dataclass(frozen=True, slots=True)
