@@ -56,8 +56,9 @@ class Figure:
     def finish(self) -> Finish:
         return self.look.finish
 
-    def mesh(self, bodies: Bodies) -> Mesh:
-        body = bodies.skeleton(self.look.model).posed(self.pose, self.look.scale)
+    def mesh(self, bodies: Bodies, coarse: bool = False) -> Mesh:
+        skeleton = bodies.skeleton(self.look.model)
+        body = (skeleton.coarse if coarse else skeleton).posed(self.pose, self.look.scale)
         return body.placed(self.position, self.heading)
 
 

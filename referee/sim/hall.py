@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numba import njit
 from numpy.random import Generator
 
 from referee.geometry.camera import Camera
@@ -40,7 +41,7 @@ class Hall:
     def __init__(
         self, camera: Camera, bodies: Bodies, rng: Generator, clutter: float = 0.5, turf: Array | None = None
     ) -> None:
-        self.camera, self._bodies = camera, bodies
+        self.camera, self.bodies = camera, bodies
         turf = random_turf(rng) if turf is None else turf
         self._lamps = _random_lamps(turf, rng)
         self._shadow_depth = rng.uniform(0.08, 0.55)
@@ -51,31 +52,33 @@ class Hall:
             sprite = rasterise(camera, *prop, self._lamps)
             sprites.append(sprite._replace(colours=sprite.colours * dimmer))
         self._props = merged(sprites)
-        self._empty = self._backdrop.copy()
-        paint(self._empty, self._props)
+        self.empty = self._backdrop.copy()
+        paint(self.empty, self._props)
 
     def draw(self, actors: Sequence[Actor], light: float = 1.0) -> Picture:
         """`light` scales the brightness of the whole picture."""
-        meshes = [actor.mesh(self._bodies) for actor in actors]
-        sprites = [self._sprite(actor, mesh) for actor, mesh in zip(actors, meshes, strict=True)]
-        moving = merged([*sprites, *map(self._shadow, meshes)])
-        # Only the pixels that actors touch are painted afresh, with the props before and behind them.
-        image = self._empty.copy()
-        image.reshape(-1, 3)[moving.pixels] = self._backdrop.reshape(-1, 3)[moving.pixels]
-        touched = np.zeros(image.size // 3, bool)
-        touched[moving.pixels] = True
-        seen = paint(image, merged([moving, self._props.take(np.flatnonzero(touched[self._props.pixels]))]))
+        meshes = [actor.mesh(self.bodies) for actor in actors]
+        sprites = [self.sprite(actor, mesh) for actor, mesh in zip(actors, meshes, strict=True)]
+        moving = merged([*sprites, *map(self.shadow, meshes)])
+        image = self.empty.copy()
+        seen = self.repaint(image, moving.pixels, moving)
         shares = np.split(seen, np.cumsum([len(sprite.pixels) for sprite in sprites], dtype=int))
         sightings = tuple(map(self._sighting, meshes, sprites, shares))
-        return Picture(
-            cv2.cvtColor(cv2.convertScaleAbs(image, alpha=255 * light), cv2.COLOR_RGB2BGR), sightings
-        )
+        return Picture(developed(image, light), sightings)
 
-    def _sprite(self, actor: Actor, mesh: Mesh) -> Sprite:
+    def repaint(self, image: Array, pixels: Array, moving: Sprite) -> Array:
+        """Paint `pixels` afresh, with the props before and behind `moving`. Returns what shows of each."""
+        touched = np.zeros(image.size // 3, bool)
+        _clear(image.reshape(-1, 3), self._backdrop.reshape(-1, 3), pixels, touched)
+        own, props = (np.flatnonzero(touched[sprite.pixels]) for sprite in (moving, self._props))
+        return paint(image, merged([moving.take(own), self._props.take(props)]))[: len(own)]
+
+    def sprite(self, actor: Actor, mesh: Mesh, steps: int = SMEAR_STEPS) -> Sprite:
+        """A moving ball is drawn at `steps` places."""
         if not isinstance(actor, BallActor) or not any(actor.smear):
             return rasterise(self.camera, mesh, actor.finish, self._lamps)
-        faint = replace(actor.finish, opacity=1 / SMEAR_STEPS)
-        shifts = np.outer(np.linspace(-0.5, 0.5, SMEAR_STEPS), actor.smear)
+        faint = replace(actor.finish, opacity=1 / steps)
+        shifts = np.outer(np.linspace(-0.5, 0.5, steps), actor.smear)
         trail = merged([rasterise(self.camera, mesh.placed(shift), faint, self._lamps) for shift in shifts])
         pixels, first, which = np.unique(trail.pixels, return_index=True, return_inverse=True)
         colours = np.zeros((len(pixels), 4), np.float32)
@@ -91,7 +94,7 @@ class Hall:
         visible = min(1.0, float(seen.sum() / sprite.colours[:, 3].sum()))
         return Sighting(Box(*low.tolist(), *(high - low).tolist()), visible, bool((inside != corners).any()))
 
-    def _shadow(self, mesh: Mesh) -> Sprite:
+    def shadow(self, mesh: Mesh) -> Sprite:
         """A dark patch where the body is close to the ground, and a faint one away from each lamp."""
         points = mesh.vertices[:: 1 + len(mesh.vertices) // 600]
         size, beams = np.ptp(points, axis=0).max(), self._lamps.beams
@@ -119,6 +122,19 @@ class Hall:
         colours[:, 3] = dark[dark > 0]
         pixels = (rows * self.camera.size[0] + columns)[dark > 0]
         return Sprite(pixels, np.full(len(pixels), np.inf, np.float32), colours)
+
+
+def developed(image: Array, light: float = 1.0) -> Array:
+    """A float RGB picture as 8-bit BGR."""
+    return cv2.cvtColor(cv2.convertScaleAbs(image, alpha=255 * light), cv2.COLOR_RGB2BGR)
+
+
+@njit(cache=True, nogil=True)
+def _clear(image: Array, backdrop: Array, pixels: Array, touched: Array) -> None:
+    for pixel in pixels:
+        touched[pixel] = True
+        for channel in range(3):
+            image[pixel, channel] = backdrop[pixel, channel]
 
 
 def _random_lamps(turf: Array, rng: Generator) -> Lamps:

@@ -1,5 +1,6 @@
 """Postures, in angles that mean the same on every robot and on people. Radians; 0 is straight and upright."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,11 @@ class Pose(NamedTuple):
 
 
 def blend(start: Pose, end: Pose, share: float) -> Pose:
-    left, right = (Limbs(*np.add(start[i], share * np.subtract(end[i], start[i]))) for i in (0, 1))
-    return Pose(left, right, *np.add(start[2:], share * np.subtract(end[2:], start[2:])))
+    def between(first: Sequence[float], last: Sequence[float]) -> list[float]:
+        return [a + share * (b - a) for a, b in zip(first, last, strict=True)]
+
+    left, right = Limbs(*between(start.left, end.left)), Limbs(*between(start.right, end.right))
+    return Pose(left, right, *between(start[2:], end[2:]))
 
 
 def crouching(bend: float, lean: float = 0.0) -> Pose:

@@ -32,7 +32,7 @@ class Sprite(NamedTuple):
     colours: Array  # (n, 4) RGB already multiplied by the coverage, and the coverage
 
     def take(self, which: Array) -> "Sprite":
-        return Sprite(self.pixels[which], self.depths[which], self.colours[which])
+        return Sprite(*(values.take(which, axis=0) for values in self))
 
 
 NOTHING = Sprite(np.empty(0, np.int64), np.empty(0, np.float32), np.empty((0, 4), np.float32))

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from referee.geometry.records import Array
-from referee.sim.mesh import PRINT, Mesh, joined
+from referee.sim.mesh import PRINT, Mesh, decimated, joined
 from referee.sim.poses import Pose
+
+COARSE_CELLS = 55  # from head to foot
 
 
 class Part(IntEnum):
@@ -57,6 +60,14 @@ class Skeleton:
         counts = [sum(len(mesh.vertices) for mesh in link.meshes) for link in links]
         self._vertices = np.split(self._mesh.vertices, np.cumsum(counts)[:-1])
         self._hips = [index for index, link in enumerate(links) if link.drive.angle.endswith("hip")]
+
+    @cached_property
+    def coarse(self) -> "Skeleton":
+        """For a body that is small in the picture."""
+        cell = np.ptp(self.posed(Pose()).vertices[:, 2]) / COARSE_CELLS
+        return Skeleton(
+            [replace(link, meshes=[decimated(mesh, cell) for mesh in link.meshes]) for link in self._links]
+        )
 
     def posed(self, pose: Pose, scale: float = 1.0) -> Mesh:
         """The body facing +x and resting on the ground, with its hips above the origin."""
