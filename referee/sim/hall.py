@@ -43,7 +43,7 @@ class Hall:
     ) -> None:
         self.camera, self.bodies = camera, bodies
         turf = random_turf(rng) if turf is None else turf
-        self._lamps = _random_lamps(turf, rng)
+        self._lamps = random_lamps(turf, rng)
         self._shadow_depth = rng.uniform(0.08, 0.55)
         self._backdrop = draw_backdrop(camera, turf, rng, clutter)
         sprites = [rasterise(camera, *prop, self._lamps) for prop in goals(camera, rng)]
@@ -137,7 +137,7 @@ def _clear(image: Array, backdrop: Array, pixels: Array, touched: Array) -> None
             image[pixel, channel] = backdrop[pixel, channel]
 
 
-def _random_lamps(turf: Array, rng: Generator) -> Lamps:
+def random_lamps(turf: Array, rng: Generator) -> Lamps:
     count, direct = rng.integers(1, 4), rng.uniform(0.15, 0.55)
     bearings, slants = rng.uniform(0, 2 * np.pi, count), rng.uniform(0.2, 0.95, count)
     beams = np.column_stack(

@@ -23,6 +23,7 @@ class PictureSet(Strict):
         default=1, ge=0, le=100
     )  # scales how many pyramid levels are kept for negatives
     relit: float = Field(default=0, ge=0, le=1)  # the share of pictures that get another light
+    guests: float = Field(default=0, ge=0, le=1)  # the share that gets rendered robots, people and balls
     views: dict[View, list[int]] = Field(default={})  # ids of COCO annotations
 
 

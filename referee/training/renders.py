@@ -43,7 +43,7 @@ def render_hall(bodies: sim.Bodies, pictures: int, close: bool, rng: Generator) 
         actors = _actors(camera, model, close, rng)
         picture = hall.draw(actors, light=rng.uniform(0.85, 1.15))
         labels = [
-            _label(actor, seen, camera)
+            label_of(actor, seen, camera)
             for actor, seen in zip(actors, picture.sightings, strict=True)
             if seen.visible and not isinstance(actor, sim.PersonActor)
         ]
@@ -51,7 +51,7 @@ def render_hall(bodies: sim.Bodies, pictures: int, close: bool, rng: Generator) 
         yield LabelledPicture("render", partial(Frame.from_bgr, image), labels, camera)
 
 
-def _label(actor: sim.Actor, seen: sim.Sighting, camera: Camera) -> Label:
+def label_of(actor: sim.Actor, seen: sim.Sighting, camera: Camera) -> Label:
     place, ignored = np.array(actor.position), seen.visible < CLEAR or max(seen.box[2:]) < SMALLEST
     if isinstance(actor, sim.BallActor):
         return Label("ball", seen.box, ignored, place=place, height=actor.diameter)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from numpy.random import Generator, default_rng
 
@@ -14,6 +15,9 @@ from referee.training.datasets import read_dataset
 from referee.training.ground import ground_sheets, sideline_camera
 from referee.training.labels import LabelledPicture
 from referee.training.recipe import PictureSet, Recipe, Renders
+
+if TYPE_CHECKING:
+    from referee.sim import Bodies
 
 RENDERED_BACKGROUND = 0.4
 
@@ -34,6 +38,7 @@ def real_sheets(
     source: PictureSet,
     pictures: Sequence[LabelledPicture],
     recipe: Recipe,
+    data: Path,
     rng: Generator,
     progress: Progress,
 ) -> Iterator[MarkedSheet]:
@@ -48,8 +53,14 @@ def real_sheets(
                 pictures, sideline_camera(pictures, source.field), recipe.framing, classes, rng
             )
             return
-        for done, picture in enumerate(pictures, 1):
-            shown = relit(picture, rng) if source.relit and rng.random() < source.relit else picture
+        bodies = _bodies(recipe.renders, data) if source.guests else None
+        for done, shown in enumerate(pictures, 1):
+            if bodies and rng.random() < source.guests:
+                from referee.training.guests import with_guests
+
+                shown = with_guests(shown, bodies, rng)
+            if source.relit and rng.random() < source.relit:
+                shown = relit(shown, rng)
             yield from pyramid_sheets(shown, recipe, classes, source.background * source.complete, rng)
             progress(stage, done, len(pictures))
 
@@ -59,14 +70,9 @@ def real_sheets(
 def rendered_sheets(
     renders: Renders, recipe: Recipe, data: Path, progress: Progress
 ) -> Iterator[MarkedSheet]:
-    try:
-        from referee.sim import Bodies
-        from referee.training.renders import render_hall
-    except ModuleNotFoundError as error:
-        raise RefereeError(
-            f"rendering needs {error.name}: run pip install '.[train]' in the clone"
-        ) from error
-    bodies, classes = Bodies(renders.nao_mesh and data / renders.nao_mesh), Classes(recipe.tree.all_classes)
+    bodies, classes = _bodies(renders, data), Classes(recipe.tree.all_classes)
+    from referee.training.renders import render_hall
+
     for number in range(renders.halls):
         hall = render_hall(
             bodies, renders.pictures_per_hall, renders.close, default_rng((recipe.seed, number))
@@ -78,3 +84,13 @@ def rendered_sheets(
             for picture in pictures:
                 yield from pyramid_sheets(picture, recipe, classes, RENDERED_BACKGROUND, rng)
         progress("Rendering halls", number + 1, renders.halls)
+
+
+def _bodies(renders: Renders | None, data: Path) -> "Bodies":
+    try:
+        from referee.sim import Bodies
+    except ModuleNotFoundError as error:
+        raise RefereeError(
+            f"rendering needs {error.name}: run pip install '.[train]' in the clone"
+        ) from error
+    return Bodies(data / renders.nao_mesh if renders and renders.nao_mesh else None)

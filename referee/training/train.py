@@ -68,7 +68,9 @@ def marked_sheets(recipe: Recipe, data: Path, progress: Progress) -> tuple[Recip
         tree = recipe.tree.model_copy(update={"classes": _common_categories(labels, progress)})
         recipe = recipe.model_copy(update={"tree": tree})
     rng = default_rng(recipe.seed)
-    sheets = [sheet for source, own in sets for sheet in real_sheets(source, own, recipe, rng, progress)]
+    sheets = [
+        sheet for source, own in sets for sheet in real_sheets(source, own, recipe, data, rng, progress)
+    ]
     if recipe.renders:
         sheets += rendered_sheets(recipe.renders, recipe, data, progress)
     return recipe, sheets
