@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, compress
 
 import numpy as np
 
@@ -17,9 +17,8 @@ ODD_ONE_OUT = 6.0  # the misfit beyond which a robot wears neither team's colour
 PLAIN = 3.0  # the misfit by which the other team's colour must be worse, to leave no doubt
 OWN_COLOUR = 1.5  # the misfit up to which a keeper wears a team's colour
 SECOND_TEAM = 2.0  # the misfit that a second colour must save, or one team would be split in two
-# The cost of a colour that few of the teams in the GameController's list wear.
-RARE: dict[Colour, float] = {"white": 1, "orange": 1, "green": 1, "purple": 3, "brown": 3}
-UNEVEN = 0.2  # the cost of teams of different sizes, times the square of the difference
+# How many teams of the GameController's list wear each of `COLOURS`, less those that keep its default pair.
+WEARERS = np.array([6, 8, 7, 8, 4, 2, 3, 1, 0, 3])
 DECIDED = 0.5  # seconds of plain evidence that settle the sides
 
 _PAIRS = np.array(list(combinations_with_replacement(range(len(COLOURS)), 2)))
@@ -37,8 +36,8 @@ class _Player:
 class Teams:
     def __init__(self, playing_field: Field, given: Sides) -> None:
         self.sides, self._given, self._field = given, given, playing_field
-        named = (given.left, given.right)
-        self._rarity = np.array([RARE.get(colour, 0) * (colour not in named) for colour in COLOURS])
+        named = [colour for colour in (given.left, given.right) if colour]
+        self._rarity = -2 * np.log((WEARERS + 1) / (WEARERS.max() + 1)) * ~np.isin(COLOURS, named)
         self._players: dict[int, _Player] = {}
         self._teams: dict[int, Colour | None] = {}
         self.in_doubt: set[int] = set()  # robots whose jersey may well be the other team's
@@ -55,18 +54,17 @@ class Teams:
         if not tracks:
             return
         players = [self._players[track.id] for track in tracks]
-        costs = -2 * np.array([player.jersey for player in players]) + self._rarity
+        costs = -2 * np.array([player.jersey for player in players])
         costs -= costs.min(axis=1, keepdims=True)
         keepers = self._keepers(players)
         pair = self._colours(costs, list(keepers.values()))
-        worn = _shared_out(costs, pair)
+        leanings = _leanings(costs, pair)
+        worn = np.where(leanings < 0, pair[0], pair[-1])
         self._vote_on_sides(tracks, worn, costs, keepers, seconds)
         self._name_sides(pair)
         teams: list[Colour | None] = [COLOURS[index] for index in worn]
-        leads = costs[:, pair].sum(axis=1) - 2 * costs[np.arange(len(worn)), worn]
-        self.in_doubt = {
-            track.id for track, lead in zip(tracks, leads, strict=True) if len(pair) == 2 and lead < PLAIN
-        }
+        doubtful = (np.abs(leanings) < PLAIN) & (len(pair) == 2)
+        self.in_doubt = {track.id for track in compress(tracks, doubtful)}
         for end, index in keepers.items():
             # An attacker may linger before an empty goal; anyone else there is its keeper.
             if self.sides.team(end) and COLOURS[costs[index].argmin()] != self.sides.team(opposite(end)):
@@ -104,10 +102,12 @@ class Teams:
         weights = np.ones(len(costs))
         weights[keepers] = 0.3
         totals = weights @ np.minimum(costs[:, _PAIRS].min(axis=2), ODD_ONE_OUT)
-        totals += SECOND_TEAM * (_PAIRS[:, 0] != _PAIRS[:, 1])
+        totals += SECOND_TEAM * (differ := _PAIRS[:, 0] != _PAIRS[:, 1])
         for colour in filter(None, (self._given.left, self._given.right)):
             totals[np.not_equal(_PAIRS, COLOURS.index(colour)).all(axis=1)] = np.inf
-        return np.unique(_PAIRS[totals.argmin()])
+        totals[differ != differ[totals.argmin()]] = np.inf
+        # Team mates are misread alike, so against the rarity of a name they count as one witness.
+        return np.unique(_PAIRS[(totals + weights.sum() * self._rarity[_PAIRS].mean(axis=1)).argmin()])
 
     def _vote_on_sides(
         self,
@@ -147,9 +147,10 @@ class Teams:
             self.sides = Sides(right=names[0]) if self._rightward[pair[0]] > 0 else Sides(left=names[0])
 
 
-def _shared_out(costs: Array, pair: Array) -> Array:
-    """Each robot's colour. A doubtful one joins the smaller team."""
+def _leanings(costs: Array, pair: Array) -> Array:
+    """Below 0 for the first colour. Light tips all readings one way, so 0 is put between the teams."""
     leanings = costs[:, pair[0]] - costs[:, pair[-1]]
-    order, sizes = np.argsort(leanings), np.arange(len(costs) + 1)
-    totals = np.append(0, np.cumsum(leanings[order])) + UNEVEN * (2 * sizes - len(costs)) ** 2
-    return np.where(np.argsort(order) < totals.argmin(), pair[0], pair[-1])
+    first = leanings < 0
+    if first.all() or not first.any():
+        return leanings
+    return leanings - (np.median(leanings[first]) + np.median(leanings[~first])) / 2
