@@ -13,7 +13,6 @@ from referee.geometry.camera import Camera, Lens
 from referee.geometry.field import Field
 from referee.geometry.records import COLOURS
 from referee.sim.poses import blend
-from referee.video.frame import Frame
 from referee.video.writer import write_video
 from referee.vision.body import outlines
 from referee.vision.grouping import shared_areas
@@ -23,26 +22,35 @@ GAMES = sorted((DATA / "tracks").glob("rc2019-*.csv"))
 FIELD, HEIGHT, RATE, SECONDS = Field.load("spl-2019"), 0.57, 30, 45
 CARRIED = (RATE, 0.4)  # after a longer gap in frames, or a longer jump in metres, a robot is a new one
 WALKING = 0.08  # m/s
+BODY = 0.25  # metres: a NAO is 0.28 wide and 0.31 deep
+STRETCHES = ("development", "test")  # the tracker's constants were chosen on the first
 
 
-def filmed(game, folder, bodies):
-    """The clip, its camera, and for every third frame each robot's id, box and visible share."""
-    clip = folder / f"{game.stem}.mp4"
-    truth, rng = clip.with_suffix(".truth.json"), np.random.default_rng((2000, GAMES.index(game)))
+def filmed(game, stretch, folder, bodies):
+    """The clip, its camera, and for every fifth frame each robot's id and box."""
+    clip, number = folder / f"{game.stem}-{stretch}.mp4", STRETCHES.index(stretch)
+    truth, rng = clip.with_suffix(".truth.json"), np.random.default_rng((2000 + number, GAMES.index(game)))
     if not truth.exists():
-        rows = _most_crowded(_robot_rows(game))
-        camera = _pole_camera(_robot_rows(game)[::50])
-        walks = list(_walks(rows, camera, rng))
+        rows = _robot_rows(game)
+        camera = _pole_camera(rows[::50])
+        walks = list(_walks(_crowded(rows, number), camera, rng))
         hall, optics = sim.Hall(camera.resized((1280, 720)), bodies, rng, 0.7), sim.random_optics(rng)
-        seen = {}
-        write_video(
-            clip,
-            _frames(hall, walks, replace(optics, noise=2, quality=None), seen, rng),
+        casts = [
+            _apart({id: walk[n] for id, walk in enumerate(walks) if n in walk}) for n in range(SECONDS * RATE)
+        ]
+        frames = sim.film(
+            hall,
+            lambda time: list(casts[round(time * RATE)].values()),
+            SECONDS,
             RATE,
-            "SIMULATED",
-            crf="23",
+            replace(optics, noise=2),
         )
+        write_video(clip, frames, RATE, "SIMULATED", crf="23", preset="superfast")
         hall.camera.save(clip.with_suffix(".camera.json"))
+        seen = {
+            index: [(id, _box(actor.mesh(bodies), hall.camera)) for id, actor in casts[index].items()]
+            for index in range(0, len(casts), 5)
+        }
         truth.write_text(json.dumps(seen))
     return (
         clip,
@@ -51,15 +59,21 @@ def filmed(game, folder, bodies):
     )
 
 
-def _frames(hall, walks, optics, seen, rng):
-    for index in range(SECONDS * RATE):
-        present = {id: walk[index] for id, walk in enumerate(walks) if index in walk}
-        picture = hall.draw(list(present.values()))
-        if index % 3 == 0:
-            seen[index] = [
-                (id, own.box, own.visible) for id, own in zip(present, picture.sightings, strict=True)
-            ]
-        yield Frame.from_bgr(optics.apply(picture.image, rng), index, index / RATE)
+def _box(mesh, camera):
+    pixels = np.clip(camera.to_pixels(mesh.vertices[::5]) + 0.5, 0, camera.size)
+    return [*pixels.min(axis=0), *np.ptp(pixels, axis=0)]
+
+
+def _apart(cast):
+    """Boxes give places only roughly, and would have robots walk through each other."""
+    places = np.array([actor.position for actor in cast.values()])
+    for _ in range(3):
+        offsets = places[:, None] - places
+        distances = np.linalg.norm(offsets, axis=-1, keepdims=True) + 1e-9
+        places = places + (offsets / distances * np.maximum(BODY - distances, 0) / 2).sum(axis=1)
+    return {
+        id: replace(cast[id], position=tuple(place)) for id, place in zip(cast, places.tolist(), strict=True)
+    }
 
 
 def _robot_rows(game):
@@ -69,10 +83,14 @@ def _robot_rows(game):
     return np.delete(table[table[:, 1] == 0], 1, axis=1)
 
 
-def _most_crowded(rows):
+def _crowded(rows, rank):
+    """The most crowded stretch, or the most crowded of those that do not overlap it."""
     frames = np.split(rows[:, 1:5], np.flatnonzero(np.diff(rows[:, 0])) + 1)
     touching = [np.count_nonzero(shared_areas(boxes[:, None], boxes)) - len(boxes) for boxes in frames]
-    start = np.convolve(touching, np.ones(SECONDS * RATE), "valid").argmax()
+    crowding = np.convolve(touching, np.ones(SECONDS * RATE), "valid")
+    if rank:
+        crowding[np.abs(np.arange(len(crowding)) - crowding.argmax()) < SECONDS * RATE] = -1
+    start = crowding.argmax()
     return rows[(rows[:, 0] >= start) & (rows[:, 0] < start + SECONDS * RATE)] - np.eye(7)[0] * start
 
 

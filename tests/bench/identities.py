@@ -1,6 +1,6 @@
 """IDF1 on the rendered RoboCup 2019 tracks, and what each part of the tracker brings.
 
-python -m tests.bench.identities FOLDER [VARIANT...]
+python -m tests.bench.identities FOLDER development|test [VARIANT...]
 
 The clips stay in FOLDER, so that a second run only tracks them.
 """
@@ -54,7 +54,7 @@ def tracked(clip, camera, truth):
         found = perception.update(frame).robots
         seconds += time.process_time() - start
         if frame.index in truth:
-            true = [(id, box) for id, box, _ in truth[frame.index] if box[2]]
+            true = [(id, box) for id, box in truth[frame.index] if box[2]]
             overlap = overlaps(
                 corners_of([box for _, box in true])[:, None], corners_of([own.box for own in found])
             )
@@ -66,9 +66,9 @@ def tracked(clip, camera, truth):
     return tally, 1000 * seconds / (frame.index + 1)
 
 
-def main(folder, names):
+def main(folder, stretch, names):
     bodies = sim.Bodies(NAO_MESH)
-    clips = [filmed(game, folder, bodies) for game in GAMES]
+    clips = [filmed(game, stretch, folder, bodies) for game in GAMES]
     for name in names:
         with ExitStack() as stack:
             for change in (
@@ -92,4 +92,4 @@ def main(folder, names):
 
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
-    main(Path(sys.argv[1]), sys.argv[2:] or VARIANTS)
+    main(Path(sys.argv[1]), sys.argv[2], sys.argv[3:] or VARIANTS)
