@@ -39,6 +39,7 @@ class Detector:
 
     def __init__(self, model: Model, camera: Camera | None = None) -> None:
         self.model, self._camera = model, camera
+        self.votes = min(1 + model.tree.classes, MOST_VOTES)
         self._ground: Scanner | RobotDetector | None = None
 
     def __call__(self, frame: Frame, name: str = "the picture") -> list[Detection]:
@@ -50,7 +51,12 @@ class Detector:
         if self._camera and self.model.header.framing.scan == "ground":
             return list(self._on_ground(frame, self._camera))
         picture = uncalibrated(frame, self.model.header.framing)
-        groups = list(self._in_pyramid(picture))
+        boxes, scores, traits = self.windows(picture)
+        groups = list(
+            grouping.by_odds(boxes, scores, traits, self.votes)
+            if self.model.network
+            else grouping.by_neighbours(boxes, traits)
+        )
         if groups and self.model.header.framing.grounded:
             standing = self._standing(picture, np.array([group.edges for group in groups]))
             groups = [group for group, stands in zip(groups, standing, strict=True) if stands]
@@ -75,7 +81,8 @@ class Detector:
             )
             yield Detection(seen.category, outline.box, seen.score)
 
-    def _in_pyramid(self, picture: Picture) -> Iterator[grouping.Group]:
+    def windows(self, picture: Picture) -> tuple[Array, Array, Array]:
+        """The boxes, scores and traits that a pyramid scan gives, before they are grouped."""
         model, size = self.model, picture.frame.size
         levels, windows = _levels(size, model.header.framing, model.header.cell)
         found = _WORKERS.map(lambda level, own: model.candidates(level.sheet(picture), own), levels, windows)
@@ -84,9 +91,7 @@ class Detector:
         )
         scales, borders = np.reshape([level[:2] for level in levels], (-1, 2, 2))[indices].transpose(1, 0, 2)
         boxes = np.clip((edges - np.tile(borders, 2)) / np.tile(scales, 2), 0, np.tile(size[::-1], 2))
-        if model.network:
-            return grouping.by_odds(boxes, scores, traits, votes=min(1 + model.tree.classes, MOST_VOTES))
-        return grouping.by_neighbours(boxes, traits)
+        return boxes, scores, traits
 
     def _standing(self, picture: Picture, boxes: Array) -> Array:
         """Whether each box reaches down to the field."""
