@@ -52,7 +52,9 @@ class BallTracker:
         self._look(picture)
         for track in self._tracks:
             track.expected = self._ball is not None and self._is_expected(track, self._ball)
-        self._ball = self._choose()
+        before, self._ball = self._ball, self._choose()
+        if before and self._ball and self._ball is not before and self._ball.expected:
+            self._ball.bridge(before)
         if self._ball and self._ball.seen == time:
             self._cloud = None
             return Scene(

@@ -13,10 +13,9 @@ from referee.geometry.records import Array, HiddenBall, Robot
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
 from referee.vision.scanner import apparent_offsets
-from referee.vision.tracking.ball_track import BallTrack
+from referee.vision.tracking.ball_track import FRICTION, BallTrack
 
 PARTICLES = 800
-FRICTION = (0.15, 0.6)  # m/s^2, from carpet to long artificial grass
 # In robot heights: how far the feet reach, and the radius of what stops a ball, upright and lying.
 FOOT_REACH, BODY, LYING_BODY = 0.35, 0.15, 0.4
 TOUCHES_PER_SECOND = (0.3, 3.0)  # by a robot that stands, and one that walks

@@ -18,6 +18,8 @@ KICK_SPEED = 25.0  # ball diameters a second: 2.5 m/s for a NAO's ball, 5.5 m/s 
 ON_COURSE, KICKED = 3.0, -1.0
 QUALITY_SECONDS = 1.0
 LONGEST_COURSE = 300  # sightings
+LONGEST_BRIDGE = 1.5  # seconds
+FRICTION = (0.15, 0.6)  # m/s^2, from carpet to long artificial grass
 
 
 class BallTrack:
@@ -68,6 +70,19 @@ class BallTrack:
         self.seen, self.last_place = time, self.filter.place
         self.course = [*self.course[-LONGEST_COURSE:], (time, *self.last_place)]
         return hit
+
+    def bridge(self, earlier: "BallTrack") -> None:
+        """Join up with where the ball was lost, if one even roll explains the gap."""
+        if self.course[0][0] <= earlier.seen:
+            return
+        seconds, way = self.seen - earlier.seen, self.last_place - earlier.last_place
+        # Friction has slowed it, so it came faster than it now goes.
+        speed = np.hypot(*self.filter.velocity) + 1e-9
+        slowest, fastest = (speed * seconds + friction * seconds**2 / 2 for friction in FRICTION)
+        along = self.filter.velocity / speed
+        miss = way - along * np.clip(way @ along, slowest, fastest)
+        if seconds < LONGEST_BRIDGE and np.hypot(*miss) < 2 * self.diameter:
+            self.course.insert(0, (earlier.seen, *earlier.last_place))
 
     def _noise(self, place: Array) -> Array:
         return sighting_noise(self.camera, place, DETECTED * self.diameter)
