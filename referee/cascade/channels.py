@@ -17,12 +17,13 @@ _COS, _SIN = np.cos(_ANGLES).astype(np.float32), np.sin(_ANGLES).astype(np.float
 
 
 class Levels(NamedTuple):
-    """The usual ground's colour and the brightness of white. Channels are relative to them."""
+    """The usual ground's colour and the brightness of white and black. Inputs are relative to them."""
 
     y: float
     u: float
     v: float
     white: float
+    black: float
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numba import njit
 
+from referee.cascade.channels import Levels
 from referee.cascade.planes import Sheet
 from referee.geometry.records import Array
-from referee.video.frame import BLACK
 
 INPUTS = 6  # a cell's four lightnesses and its two colour differences
 OWN_OUTPUTS = 5  # the log-odds and four edges; the traits' answers follow
@@ -36,17 +36,20 @@ class Network:
 def patch(sheet: Sheet, centre: Array, window: tuple[int, int]) -> Array:
     """(INPUTS, rows, columns), with black at 0 and white at 1."""
     top, left = centre[0] - window[0] // 2, centre[1] - window[1] // 2
-    return _patch(sheet.y, sheet.u, sheet.v, top, left, window, 1 / (sheet.levels.white - BLACK))
+    return _patch(sheet.y, sheet.u, sheet.v, top, left, window, sheet.levels)
 
 
 @njit(cache=True, nogil=True)
-def _patch(y: Array, u: Array, v: Array, top: int, left: int, window: tuple[int, int], gain: float) -> Array:
+def _patch(
+    y: Array, u: Array, v: Array, top: int, left: int, window: tuple[int, int], levels: Levels
+) -> Array:
+    gain = 1 / (levels.white - levels.black)
     inputs = np.empty((INPUTS, window[0], window[1]), np.float32)
     for row in range(window[0]):
         for column in range(window[1]):
             for pixel in range(4):
                 light = y[2 * (top + row) + pixel // 2, 2 * (left + column) + pixel % 2]
-                inputs[pixel, row, column] = gain * (np.float32(light) - BLACK)
+                inputs[pixel, row, column] = gain * (np.float32(light) - levels.black)
             inputs[4, row, column] = COLOUR_GAIN * gain * (np.float32(u[top + row, left + column]) - 128)
             inputs[5, row, column] = COLOUR_GAIN * gain * (np.float32(v[top + row, left + column]) - 128)
     return inputs

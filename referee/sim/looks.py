@@ -21,18 +21,19 @@ Model = Literal["nao", "k1", "t1", "person"]
 BallStyle = Literal["spl", "fifa", "orange"]
 Range = tuple[float, float]
 
-# Hue in degrees, saturation and value of real jerseys: from navy to sky blue, from maroon to scarlet.
-SHADES: dict[Colour, tuple[Range, Range, Range]] = {
-    "blue": ((198, 232), (0.55, 0.95), (0.25, 0.9)),
-    "red": ((-24, 6), (0.55, 0.95), (0.2, 0.85)),
-    "yellow": ((46, 62), (0.55, 0.95), (0.72, 1.0)),
-    "black": ((0, 360), (0.0, 0.2), (0.02, 0.11)),
-    "white": ((0, 360), (0.0, 0.06), (0.85, 1.0)),
-    "green": ((95, 160), (0.55, 0.95), (0.3, 0.8)),
-    "orange": ((17, 33), (0.75, 1.0), (0.82, 1.0)),
-    "purple": ((264, 295), (0.6, 0.9), (0.4, 0.85)),
-    "brown": ((16, 34), (0.5, 0.78), (0.26, 0.5)),
-    "gray": ((15, 60), (0.0, 0.2), (0.16, 0.52)),
+# What people call the dark, the plain and the light kind of each colour (the xkcd colour survey, CC0).
+# Black reaches as high as nine in ten black jerseys of the training sets do.
+SHADES: dict[Colour, str] = {
+    "blue": "00035b 0343df 95d0fc",
+    "red": "840000 e50000 ff474c",
+    "yellow": "d5b60a ffff14 fffe7a",
+    "black": "000000 2b2b2b",
+    "white": "ffffff ffffe4",
+    "green": "033500 15b01a 96f97b",
+    "orange": "c65102 f97306 fdaa48",
+    "purple": "35063e 7e1e9c bf77f6",
+    "brown": "341c02 653700 ad8150",
+    "gray": "363737 929591 d8dcd6",
 }
 JERSEY_SIDE = 48  # pixels of the chest's picture, and of the back's
 
@@ -63,7 +64,13 @@ def random_everyday_colour(rng: Generator) -> Array:
 
 
 def random_shade(jersey: Colour, rng: Generator) -> Array:
-    return random_colour(rng, *SHADES[jersey])
+    """Cloth is duller than a screen, and dyes stray a little from the usual hue."""
+    kinds = np.reshape(list(bytes.fromhex(SHADES[jersey])), (-1, 3)) / 255
+    lightness = rng.uniform(0, len(kinds) - 1)
+    hue, saturation, value = colorsys.rgb_to_hsv(
+        *(np.interp(lightness, range(len(kinds)), own) for own in kinds.T)
+    )
+    return random_colour(rng, (360 * hue - 8, 360 * hue + 8), (0.6 * saturation, saturation), (value, value))
 
 
 def random_word(rng: Generator) -> str:
@@ -129,7 +136,7 @@ def random_clothes(rng: Generator) -> Look:
 def random_ball_look(rng: Generator, style: BallStyle | None = None) -> Finish:
     style = style or rng.choice(["spl", "fifa", "orange"], p=[0.55, 0.35, 0.1])
     directions = _globe()
-    base = random_colour(rng, *SHADES["orange"]) if style == "orange" else random_gray(rng, 0.88, 1.05)
+    base = random_shade("orange", rng) if style == "orange" else random_gray(rng, 0.88, 1.05)
     picture = np.tile(base, (*directions.shape[:2], 1))
     if style == "spl":
         picture[_distance_from_pentagons() < rng.uniform(0.24, 0.31)] = random_gray(rng, 0.04, 0.22)
@@ -185,17 +192,21 @@ def _nao_colours(rng: Generator) -> dict[Part, Array]:
 
 
 def _booster_colours(rng: Generator) -> dict[Part, Array]:
-    shell, dark = random_gray(rng, 0.55, 0.98), random_gray(rng, 0.08, 0.28)
-    shell = 0.7 * dark if shell.max() < 0.69 else shell  # one in three is black all over
+    """The league's bodies are "mostly black, gray, white or silver", so each gets a quarter."""
+    shell = random_shade(rng.choice(["black", "gray", "gray", "white"]), rng)
+    dark = random_gray(rng, 0.08, 0.28)
     odds_of_dark = {Part.TRIM: 0.6, Part.HEAD: 0.3, Part.FOREARM: 0.3, Part.PELVIS: 0.7, Part.FOOT: 0.6}
     odds_of_dark |= {Part.THIGH: 0.15, Part.SHIN: 0.15, Part.JOINT: 1, Part.EYE: 1}
     return {part: dark if rng.random() < odds_of_dark.get(part, 0) else shell for part in Part}
 
 
 def _shirt(cloth: Array, text: str, rng: Generator) -> Array:
-    """The chest beside the back, each with the text and perhaps a sponsor's patch."""
+    """The chest beside the back, each with the text and perhaps a second colour and a sponsor's patch."""
     side = JERSEY_SIDE
     picture = cloth * (1 + 0.06 * mottling(rng, (2 * side, side), (12, 8))[..., None])
+    if rng.random() < 0.35:
+        edging = (np.arange(2 * side) + (reach := rng.integers(2, 8))) % side < 2 * reach
+        picture[:, edging] = random_shade(rng.choice(COLOURS), rng)
     ink = np.full(3, 0.06 if cloth @ (0.3, 0.6, 0.1) > 0.5 else 0.92)
     for left, height in ((0, int(rng.integers(9, 18))), (side, int(rng.integers(14, 24)))):
         if text:

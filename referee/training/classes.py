@@ -53,6 +53,4 @@ def traits_of(label: Label, wide: bool = False) -> dict[str, str]:
         traits["posture"] = "lying" if label.view == "lying" else "upright"
     if label.view in UPRIGHT:
         traits["view"] = label.view
-    if label.jersey:
-        traits["jersey"] = label.jersey
     return traits

@@ -39,7 +39,7 @@ def ground_sheets(
         picture = Picture(frame, measure_levels(frame, turf))
         places = np.array([_as_upright(label, camera, size) for label in labels]).reshape(-1, 2)
         angles, spans = sight_lines(camera, framing, places, size)
-        truths = [(classes.of(label), traits_of(label), label.place is not None) for label in labels]
+        truths = [(classes.of(label), _with_jersey(label), label.place is not None) for label in labels]
         for strips, share in scans:
             for strip in strips if rng.random() < share else ():
                 marks = list(_marks(strip, framing, angles, spans, truths))
@@ -50,6 +50,11 @@ def sideline_camera(pictures: Sequence[LabelledPicture], field: str) -> Camera:
     """A fixed camera is calibrated from its own pictures."""
     spread = [picture.read().bgr() for picture in pictures[:: len(pictures) // 30 + 1]]
     return calibrate(np.median(spread, axis=0).astype(np.uint8), Field.load(field))
+
+
+def _with_jersey(label: Label) -> dict[str, str]:
+    """Only a model for the sideline is asked about teams."""
+    return traits_of(label) | ({"jersey": label.jersey} if label.jersey else {})
 
 
 def _as_upright(label: Label, camera: Camera, size: float) -> Array:

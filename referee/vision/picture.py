@@ -12,6 +12,7 @@ from referee.geometry.records import Array
 from referee.video.frame import BLACK, Frame
 
 LEAST_CONTRAST = 30  # of white over turf; keeps a blank picture's noise from being stretched into objects
+MOST_VEILED = 0.7  # of the turf's lightness; what is no darker than that is not black
 
 
 class Picture:
@@ -61,7 +62,15 @@ def measure_levels(frame: Frame, pixels: Array) -> Levels:
     x, y = pixels.T
     dim, bright = np.quantile(frame.y[y, x], (0.5, 0.995))
     u, v = (float(np.median(plane[y // 2, x // 2])) for plane in (frame.u, frame.v))
-    return Levels(float(dim), u, v, float(max(bright, dim + LEAST_CONTRAST)))
+    return levels_of(frame, float(dim), u, v, float(bright))
+
+
+def levels_of(frame: Frame, y: float, u: float, v: float, white: float) -> Levels:
+    """Stray light lifts a black jersey to gray. The darkest things in the hall show by how much."""
+    step = max(frame.size[0] // 128, 1)
+    darkest = np.quantile(frame.y[::step, ::step], 0.005, method="lower")
+    black = BLACK + np.clip(float(darkest) - BLACK, 0, MOST_VEILED * max(y - BLACK, 0))
+    return Levels(y, u, v, max(white, y + LEAST_CONTRAST, BLACK + LEAST_CONTRAST), float(black))
 
 
 def field_pixels(camera: Camera) -> Array:

@@ -9,12 +9,12 @@ from referee.cascade.channels import Levels
 from referee.cascade.model import Framing
 from referee.geometry.records import Array
 from referee.video.frame import BLACK, Frame
-from referee.vision.picture import LEAST_CONTRAST, Picture, turf_like
+from referee.vision.picture import LEAST_CONTRAST, Picture, levels_of, turf_like
 
 COLUMNS = 160  # the width at which the picture is looked at
 LEAST_TURF = 0.05  # share of the picture
 BURNT_OUT = 225
-BALANCE, STRONGEST_CAST = 0.8, 0.2  # the share of a cast that is removed; colour difference over lightness
+STRONGEST_CAST = 0.3  # colour difference over lightness; the most that a field in the training sets shows
 PLAIN_TURF = (112.0, 112.0)  # U and V, for pictures that show none
 
 
@@ -30,7 +30,7 @@ def _balanced(frame: Frame) -> Frame:
     bright = np.argsort(np.where(y < BURNT_OUT, -y, 0))[: len(y) // 12 + 1]
     casts = (np.column_stack([u, v])[bright] - 128) / np.maximum(y[bright, None] - BLACK, LEAST_CONTRAST)
     cast = np.median(casts[np.argsort(np.hypot(*casts.T))[: len(casts) // 2 + 1]], axis=0)
-    blue, red = (BALANCE * np.clip(cast, -STRONGEST_CAST, STRONGEST_CAST)).tolist()
+    blue, red = np.clip(cast, -STRONGEST_CAST, STRONGEST_CAST).tolist()
     light = np.ascontiguousarray(frame.y[::2, ::2])
     blues, reds = (
         cv2.addWeighted(own, 1, light, -gain, BLACK * gain) for own, gain in ((frame.u, blue), (frame.v, red))
@@ -48,7 +48,7 @@ def guess_levels(frame: Frame) -> Levels:
         light, blue, red = BLACK + 0.4 * (white - BLACK), *PLAIN_TURF
     else:
         light, blue, red = (float(np.median(plane[green])) for plane in (y, u, v))
-    return Levels(light, blue, red, max(white, light + LEAST_CONTRAST))
+    return levels_of(frame, light, blue, red, white)
 
 
 def far_edge(picture: Picture) -> Array:

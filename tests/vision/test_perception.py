@@ -89,3 +89,18 @@ def test_a_ball_that_rolls_behind_a_person_is_hidden_there_and_then_found_again(
     assert seen[-1].ball
     for scene in seen:
         assert scene.ball is None or scene.ball.position == pytest.approx(place(scene.time), abs=0.12)
+    # The roll was even, so the hidden frames are filled in afterwards.
+    filled = {earlier.frame: earlier for scene in seen for earlier in scene.hindsight}
+    for scene in hidden:
+        assert filled[scene.frame].ball.position == pytest.approx(place(scene.time), abs=0.14)
+
+
+@pytest.mark.parametrize("jersey", ["black", "gray"])
+def test_stray_light_does_not_change_a_jerseys_name(hall, jersey):
+    shade = {"black": (0.08,) * 3, "gray": (0.45,) * 3}[jersey]
+    look = sim.random_look("k1", np.random.default_rng(7), jersey, shade=shade)
+    actors = [sim.RobotActor((x, -1), -1.5, look) for x in (-2, -1, 0)]
+    for veil in (0, 0.25):
+        frames = sim.film(hall, lambda time: actors, 1.5, RATE, sim.Optics(black=veil))
+        *_, last = map(Perception(CAMERA).update, frames)
+        assert [own.team for own in last.robots] == [jersey] * 3

@@ -6,16 +6,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from referee.cascade.learning.settings import NetworkPlan
 
-
-def augmented(patches: Tensor, edges: Tensor, height: float, plan: NetworkPlan) -> tuple[Tensor, Tensor]:
+def augmented(patches: Tensor, edges: Tensor, height: float, variety: float) -> tuple[Tensor, Tensor]:
     """`edges` are in object heights from the centre, and an object is `height` cells high."""
     light, colour = functional.pixel_shuffle(patches[:, :4], 2), patches[:, 4:]
     light, colour, edges = _warped(light, colour, edges, height)
-    if plan.washed_out:
-        colour = _washed_out(colour, height, plan.washed_out)
-    light, colour = _relit(light, colour, plan.variety)
+    light, colour = _relit(light, colour, variety)
     return torch.cat([functional.pixel_unshuffle(light, 2), colour], dim=1), edges
 
 
@@ -39,21 +35,6 @@ def _sampled(plane: Tensor, warps: Tensor) -> Tensor:
     return functional.grid_sample(plane, grid, padding_mode="border", align_corners=False)
 
 
-def _washed_out(colour: Tensor, height: float, share: float) -> Tensor:
-    """Far away and against the light little colour is left, and less than an LED in the head spreads."""
-    count, _, rows, columns = colour.shape
-    uniform = partial(_uniform, count)
-    down = torch.arange(rows).view(-1, 1) + 0.5 - rows / 2 + height * uniform(0.25, 0.42)
-    across = torch.arange(columns) + 0.5 - columns / 2 + height * uniform(-0.12, 0.12)
-    reach = uniform(0.06, 0.17)
-    glow = (
-        uniform(0.02, 0.07, share) / reach * torch.exp(-(down**2 + across**2) / (2 * (reach * height) ** 2))
-    )
-    return colour * torch.exp(uniform(-1.3, 0, share)) + glow * torch.cat(
-        [torch.ones_like(reach), uniform(-0.4, 0.1)], dim=1
-    )
-
-
 def _uniform(count: int, low: float, high: float, chance: float = 1.0) -> Tensor:
     """A number for each patch; 0 for those that the chance passes by."""
     shape = (count, 1, 1, 1)
@@ -62,18 +43,14 @@ def _uniform(count: int, low: float, high: float, chance: float = 1.0) -> Tensor
 
 def _relit(light: Tensor, colour: Tensor, variety: float) -> tuple[Tensor, Tensor]:
     uniform = partial(_uniform, len(light))
-    gain, veil = torch.exp(uniform(-0.4 * variety**1.5, 0.35)), uniform(0, 0.4, 0.35)
+    gain, veil = torch.exp(uniform(-0.4 * variety**1.5, 0.35)), uniform(-0.1, 0.15, 0.5)
     light = light.clamp(min=0) ** torch.exp(variety * uniform(-0.3, 0.3))
     light = light + uniform(-0.6, 0.9, 0.5) * (_blurred(light) - light)
     light = gain * (veil + (1 - veil) * light) + uniform(0, 0.03, 0.4) * torch.randn_like(light)
     # An encoder keeps far less of a small patch's colour than of its lightness.
-    colour = colour + uniform(0, 1, 0.7) * (_blurred(colour) - colour)
-    colour = colour + uniform(0, 0.9, 0.5) * (_blurred(_blurred(_blurred(colour))) - colour)
+    colour = colour + uniform(0, 1, 0.6) * (_blurred(colour) - colour)
     colour = colour + uniform(-0.15, 0.15) * torch.stack([colour[:, 1], -colour[:, 0]], dim=1)
-    # White takes the colour of the lamps, and shadow that of stray light, which is often blue daylight.
-    white, shadow = (spread * torch.randn(len(light), 2, 1, 1) for spread in (0.1 * variety, 0.03))
-    shadow = shadow + uniform(0, 0.13, 0.35) * torch.tensor([1, -0.15]).view(2, 1, 1)
-    cast = torch.lerp(shadow, white, functional.avg_pool2d(light, 2).clamp(max=1))
+    cast = 0.09 * variety * torch.randn(len(light), 2, 1, 1) * functional.avg_pool2d(light, 2)
     colour = colour * gain * (1 - veil) * torch.exp(uniform(-0.5, 0.3)) + cast
     return torch.minimum(light, uniform(0.9, 1.6)), colour
 

@@ -31,8 +31,8 @@ def fit_network(
     rng, window = np.random.default_rng(plan.seed), plan.framing.window
     torch.manual_seed(plan.seed)
     examples = gather_examples(sheets, model, plan, rng, progress)
-    answers = [len(own) for own in model.header.traits.values()]
-    net = _network(window, size.width, OWN_OUTPUTS + sum(answers))
+    answers = {name: len(own) for name, own in model.header.traits.items()}
+    net = _network(window, size.width, OWN_OUTPUTS + sum(answers.values()))
     batch = {POSITIVE: BATCH - NEAR_IN_BATCH - size.negatives, NEAR: NEAR_IN_BATCH, NEGATIVE: size.negatives}
     groups = {kind: own for kind in batch if len(own := np.flatnonzero(examples.kinds == kind))}
     ladders = {kind: np.cumsum(examples.weights[own]) for kind, own in groups.items()}
@@ -60,7 +60,7 @@ def fit_network(
         }
         chosen = np.concatenate([groups[kind][own] for kind, own in rungs.items()])
         inputs, edges = augmented(
-            patches(chosen), torch.from_numpy(examples.edges[chosen]), plan.framing.height, size
+            patches(chosen), torch.from_numpy(examples.edges[chosen]), plan.framing.height, size.variety
         )
         outputs = net.train()(inputs.contiguous(memory_format=torch.channels_last)).flatten(1)
         optimiser.zero_grad()
@@ -94,17 +94,19 @@ def _network(window: tuple[int, int], width: int, outputs: int) -> nn.Sequential
     return net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
-def _loss(outputs: Tensor, edges: Tensor, examples: Examples, chosen: Array, answers: list[int]) -> Tensor:
+def _loss(
+    outputs: Tensor, edges: Tensor, examples: Examples, chosen: Array, answers: dict[str, int]
+) -> Tensor:
     kinds, told = torch.from_numpy(examples.kinds[chosen]), torch.from_numpy(examples.answers[chosen])
-    odds, guessed, *traits = outputs.split([1, 4, *answers], dim=1)
+    odds, guessed, *traits = outputs.split([1, 4, *answers.values()], dim=1)
     judged, known = kinds != NEAR, edges.isfinite()
     truth = (kinds[judged] == POSITIVE).float()
     loss = functional.binary_cross_entropy_with_logits(odds[judged, 0], truth, reduction="sum")
     loss = loss + functional.smooth_l1_loss(guessed[known], edges[known], reduction="sum", beta=0.03)
-    for index, trait in enumerate(traits):
-        loss = loss + TRAIT_WEIGHT * np.log(trait.shape[1]) * functional.cross_entropy(
-            trait, told[:, index], reduction="sum"
-        )
+    for name, trait, own in zip(answers, traits, told.T, strict=True):
+        # An object of the wrong category is as good as missed.
+        weight = 1 if name == "category" else TRAIT_WEIGHT * np.log(answers[name])
+        loss = loss + weight * functional.cross_entropy(trait, own, reduction="sum")
     return loss / len(outputs)
 
 

@@ -81,7 +81,6 @@ class NetworkPlan(Strict):
     samples: int = Field(default=400_000, ge=1000, le=20_000_000)  # windows shown in all
     negatives: int = Field(default=64, ge=16, le=100)  # in a batch of 128; more make it more cautious
     variety: float = Field(default=1, ge=0, le=3)  # of the exposures and colour casts that it is shown
-    washed_out: float = Field(default=0, ge=0, le=1)  # the share of windows with faint colour, or a blue glow
 
 
 class Plan(Strict):
