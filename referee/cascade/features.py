@@ -1,8 +1,11 @@
 """What a feature is, and its value in many windows at once."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 
+from referee.cascade.lanes import LANES, Lanes, box_sums, inlined, inner, load, root, spread, store, where
 from referee.geometry.records import Array
 
 # A feature is a row of its kind, its plane and three rectangles, each as top, left, height, width, weight.
@@ -10,8 +13,19 @@ from referee.geometry.records import Array
 CHANNEL, HAAR, TILTED, PATTERN = range(4)
 FEATURE_LENGTH = 17
 PATTERNS = 512
-CHUNK = 1024  # windows that are worked on together; their values stay in the first-level cache
 LEAST_DEVIATION = 10  # gray levels; a flatter window is dropped, as OpenCV does
+
+
+# A rectangle's first corner and its two sides, in flat indices, and its weight.
+Rectangle = tuple[int, int, int, np.float32]
+
+
+class Blocks(NamedTuple):
+    """A block is up to LANES windows side by side."""
+
+    corners: Array  # the flat index of the first one's top left corner in a plane of the sums
+    step: int  # from window to window: 1 or 2
+    gains: Array  # (blocks, LANES)
 
 
 def fit_window(features: Array, window: tuple[int, int]) -> Array:
@@ -22,111 +36,81 @@ def fit_window(features: Array, window: tuple[int, int]) -> Array:
     return (inside & (np.min([top, left - tilted * height, height, width], axis=0) >= 0)).all(axis=1)
 
 
-@njit(cache=True, nogil=True)
-def feature_values(
-    flat: Array,
-    shape: tuple[int, int, int],
-    feature: Array,
-    corners: Array,
-    gains: Array,
-    values: Array,
-    blocks: Array,
-    step: int,
-) -> None:
-    """Fill `values` for the windows whose top left `corners` are flat indices in a plane of the sums.
-
-    `step` is 1 or 2 if they follow each other at that distance, which is faster, and else 0.
-    """
-    kind, stride = feature[0], shape[2]
-    origin = feature[1] * shape[1] * stride
+@inlined
+def feature_values(sums: Array, feature: Array, blocks: Blocks, chosen: Array, values: Array) -> None:
+    """Fill a row of `values` for each of the `chosen` blocks."""
+    (corners, step, gains), kind = blocks, feature[0]
+    first = _rectangle(sums, feature, 2)
+    second, third = _rectangle(sums, feature, 7), _rectangle(sums, feature, 12)
     if kind == PATTERN:
-        _patterns(flat, origin + feature[2] * stride + feature[3], stride, feature, corners, values, blocks)
+        down, across = feature[4] // 3 * sums.shape[2], feature[5] // 3
+        for slot, block in enumerate(chosen):
+            store(values, slot, _pattern(sums, corners[block] + first[0], down, across, step))
         return
-    # A tilted rectangle's sides run down to the left and down to the right.
-    down, across = (stride - 1, stride + 1) if kind == TILTED else (stride, 1)
-    for slot in range(len(corners)):
-        values[slot] = 0
-    for at in range(2, FEATURE_LENGTH, 5):
-        if feature[at + 4]:
-            start = origin + feature[at] * stride + feature[at + 1]
-            _add(
-                flat,
-                start,
-                feature[at + 2] * down,
-                feature[at + 3] * across,
-                feature[at + 4],
-                corners,
-                values,
-                step,
-            )
-    if kind != CHANNEL:
-        for slot in range(len(corners)):
-            values[slot] *= gains[slot]
+    for slot in range(len(chosen)):
+        corner = corners[chosen[slot]]
+        value = _weighted(sums, corner, step, first)
+        if second[3]:
+            value = value + _weighted(sums, corner, step, second)
+        if third[3]:
+            value = value + _weighted(sums, corner, step, third)
+        store(values, slot, value if kind == CHANNEL else value * load(gains, chosen[slot]))
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _add(
-    flat: Array, start: int, down: int, across: int, weight: int, corners: Array, values: Array, step: int
-) -> None:
-    start += corners[0] if step else 0
-    a, b, c, d = flat[start:], flat[start + across :], flat[start + down :], flat[start + down + across :]
-    # With a constant step the compiler reads many windows at once.
-    if step == 1:
-        for slot in range(len(corners)):
-            values[slot] += np.float32(weight) * _sum(a, b, c, d, np.uint64(slot))
-    elif step == 2:
-        for slot in range(len(corners)):
-            values[slot] += np.float32(weight) * _sum(a, b, c, d, np.uint64(2 * slot))
-    else:
-        for slot in range(len(corners)):
-            values[slot] += np.float32(weight) * _sum(a, b, c, d, np.uint64(corners[slot]))
-
-
-@njit(cache=True, nogil=True, inline="always")
-def _sum(a: Array, b: Array, c: Array, d: Array, at: np.uint64) -> np.float32:
-    """An unsigned index spares numba's check for a negative one."""
-    return np.float32(a.dtype.type(a[at] - b[at] - c[at] + d[at]))
-
-
-@njit(cache=True, nogil=True)
-def _patterns(
-    flat: Array, start: int, stride: int, feature: Array, corners: Array, values: Array, blocks: Array
-) -> None:
-    """The modified local binary pattern: a bit for each block that is lighter than the nine blocks' mean."""
-    down, across = feature[4] // 3 * stride, feature[5] // 3
-    for block in range(9):
-        blocks[block, : len(corners)] = 0
-        _add(flat, start + block // 3 * down + block % 3 * across, down, across, 1, corners, blocks[block], 0)
-    for slot in range(len(corners)):
-        total, code = 0.0, 0
-        for block in range(9):
-            total += blocks[block, slot]
-        for block in range(9):
-            code = 2 * code + (9 * blocks[block, slot] > total)
-        values[slot] = code
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def contrast_gains(sums: Array, gray: int, window: tuple[int, int], corners: Array, step: int) -> Array:
-    """What normalises each window's Haar features for its variance; 0 for a flat window."""
+@inlined
+def _rectangle(sums: Array, feature: Array, at: int) -> Rectangle:
     _, rows, stride = sums.shape
-    flat, area = sums.reshape(-1), (window[0] - 2) * (window[1] - 2)
-    start, down, across = gray * rows * stride + stride + 1, (window[0] - 2) * stride, window[1] - 2
-    totals, gains = np.zeros(len(corners), np.float32), np.zeros(len(corners), np.float32)
-    _add(flat, start, down, across, 1, corners, totals, step)
-    _add(flat, start + rows * stride, down, across, area, corners, gains, step)
-    least = np.float32((LEAST_DEVIATION * area) ** 2)
-    for slot in range(len(corners)):
-        spread = gains[slot] - totals[slot] * totals[slot]
-        gains[slot] = np.float32(spread > least) / np.sqrt(max(spread, least))
-    return gains
+    # A tilted rectangle's sides run down to the left and down to the right.
+    down, across = (stride - 1, stride + 1) if feature[0] == TILTED else (stride, 1)
+    start = (feature[1] * rows + feature[at]) * stride + feature[at + 1]
+    return start, feature[at + 2] * down, feature[at + 3] * across, np.float32(feature[at + 4])
+
+
+@inlined
+def _weighted(sums: Array, corner: int, step: int, rectangle: Rectangle) -> Lanes:
+    start, down, across, weight = rectangle
+    return weight * box_sums(sums, corner + start, down, across, step)
+
+
+@inlined
+def _pattern(sums: Array, start: int, down: int, across: int, step: int) -> Lanes:
+    """The modified local binary pattern: a bit for each ninth that is lighter than the nine's mean."""
+    total, code = box_sums(sums, start, 3 * down, 3 * across, step), spread(0.0)
+    for row in range(3):
+        for column in range(3):
+            own = box_sums(sums, start + row * down + column * across, down, across, step)
+            code = 2.0 * code + where(9.0 * own > total, 1.0, 0.0)
+    return code
+
+
+@inner
+def fill_gains(sums: Array, gray: int, window: tuple[int, int], blocks: Blocks) -> None:
+    """What normalises each window's Haar features for its variance; 0 for a flat window.
+
+    `gray` is the plane of the gray sums, or negative if there is none.
+    """
+    (corners, step, gains), (_, rows, stride) = blocks, sums.shape
+    start, down, across = (gray * rows + 1) * stride + 1, (window[0] - 2) * stride, window[1] - 2
+    area = float((window[0] - 2) * (window[1] - 2))
+    for block in range(len(corners)):
+        gain = spread(1.0)
+        if gray >= 0:
+            totals = box_sums(sums, corners[block] + start, down, across, step)
+            squares = box_sums(sums, corners[block] + start + rows * stride, down, across, step)
+            scatter = area * squares - totals * totals
+            gain = where(scatter > (LEAST_DEVIATION * area) ** 2, 1.0 / root(scatter), 0.0)
+        store(gains, block, gain)
 
 
 @njit(cache=True, nogil=True)
-def feature_table(sums: Array, features: Array, corners: Array, gains: Array) -> Array:
-    """(features, windows) values."""
+def feature_table(sums: Array, gray: int, window: tuple[int, int], features: Array, corners: Array) -> Array:
+    """(features, windows) values. The windows may lie anywhere, so each has a block of its own."""
     table = np.empty((len(features), len(corners)), np.float32)
-    flat, blocks = sums.reshape(-1), np.empty((9, len(corners)), np.float32)
+    values = np.empty((len(corners), LANES), np.float32)
+    blocks, chosen = Blocks(corners, 1, np.empty_like(values)), np.arange(len(corners), dtype=np.uint32)
+    fill_gains(sums, gray, window, blocks)
     for which in range(len(features)):
-        feature_values(flat, sums.shape, features[which], corners, gains, table[which], blocks, 0)
+        feature_values(sums, features[which], blocks, chosen, values)
+        for slot in range(len(corners)):
+            table[which, slot] = values[slot, 0]
     return table

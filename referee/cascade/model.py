@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
-import cv2
 import numpy as np
 import pydantic
+from numba import njit
 
 from referee.cascade.network import Network, patch
 from referee.cascade.planes import Sheet
@@ -76,31 +77,28 @@ class Model:
     def read(self, found: Sequence[Candidates], most: int) -> Readings:
         """What the `most` best candidates of some sheets are."""
         indices = np.repeat(np.arange(len(found)), [len(own.centres) for own in found])
-        centres = np.vstack([np.empty((0, 2), int), *(own.centres for own in found)])
-        margins = np.vstack([np.empty((0, self.tree.classes)), *(own.margins for own in found)])
+        centres = np.concatenate([np.empty((0, 2), int), *(own.centres for own in found)])
+        margins = np.concatenate([np.empty((0, self.tree.classes)), *(own.margins for own in found)])
         scores = margins.max(axis=1)
         best = np.argsort(-scores)[:most]
         if self.network is None:
             scores, (edges, traits) = (
                 scores[best],
-                (own[margins[best].argmax(axis=1)] for own in self._class_tables()),
+                (own[margins[best].argmax(axis=1)] for own in self._class_tables),
             )
         else:
             patches = [patch(found[indices[each]].sheet, centres[each], self.tree.window) for each in best]
             scores, edges, traits = self.network.judge(patches, list(map(len, self.header.traits.values())))
             edges = edges * self.header.framing.height
-        return Readings(indices[best], np.tile(centres[best], 2) + edges, scores, traits)
+        return Readings(indices[best], centres[best][:, [0, 1, 0, 1]] + edges, scores, traits)
 
     def candidates(self, sheet: Sheet, windows: Array, peaks: bool = False) -> Candidates:
         """A network needs only the best of each clump, which `peaks` also asks for."""
         sums = self.tree.planes.sums(sheet)
         windows, margins = self.tree.scan(sums, windows)
         if (peaks or self.network) and len(windows) > 1:
-            heights = np.full(sums.shape[1:], -1, np.float32)
-            heights.flat[windows] = best = margins.max(axis=1)
-            reach = max(1, round(self.header.framing.height / 8))
-            highest = cv2.dilate(heights, np.ones((2 * reach + 1,) * 2, np.uint8)).flat[windows]
-            windows, margins = windows[best >= highest], margins[best >= highest]
+            kept = _peaks(windows, margins, sums.shape[1:], max(1, round(self.header.framing.height / 8)))
+            windows, margins = windows[kept], margins[kept]
         return Candidates(sheet, sheet.centres(windows), margins)
 
     def told(self, traits: Array, trait: str) -> dict[str, float]:
@@ -116,9 +114,24 @@ class Model:
         told = self.told(traits, "category")
         return max(told, key=told.__getitem__)
 
+    @cached_property
     def _class_tables(self) -> tuple[Array, Array]:
         classes, traits = self.header.classes, self.header.traits
         has = [
             [own.traits.get(name) == answer for name in traits for answer in traits[name]] for own in classes
         ]
         return np.array([own.edges for own in classes]), np.where(has, 0, UNLIKELY)
+
+
+@njit(cache=True, nogil=True)
+def _peaks(windows: Array, margins: Array, shape: tuple[int, int], reach: int) -> Array:
+    """Whether each window has no better one within `reach` rows and columns."""
+    heights, kept = np.full(shape, -np.inf, np.float32), np.ones(len(windows), np.bool_)
+    for slot, window in enumerate(windows):
+        heights[divmod(window, shape[1])] = max(margins[slot])
+    for slot, window in enumerate(windows):
+        row, column = divmod(window, shape[1])
+        for down in range(max(row - reach, 0), min(row + reach + 1, shape[0])):
+            for across in range(max(column - reach, 0), min(column + reach + 1, shape[1])):
+                kept[slot] &= heights[down, across] <= heights[row, column]
+    return kept

@@ -9,7 +9,8 @@ import numpy as np
 from referee.cascade.features import FEATURE_LENGTH, HAAR, TILTED
 from referee.cascade.model import ClassMeaning, Framing, Header, Model
 from referee.cascade.planes import Planes
-from referee.cascade.tree import Branch, CascadeTree, Weaks
+from referee.cascade.tree import Branch, CascadeTree
+from referee.cascade.weaks import Weaks
 from referee.geometry.records import Array
 
 MAX_BYTES = 20_000_000
@@ -40,9 +41,11 @@ def load_opencv(path: Path) -> Model:
         traits={"category": [category]},
     )
     planes = Planes(gray=True, tilted=bool((weaks.features[..., 0] == TILTED).any()))
-    return Model(
-        header, CascadeTree((rows, columns), planes, 1, (Branch(-1, (0,), len(stages), weaks),), leaps=True)
-    )
+    # The first stage is a branch of its own, as it decides which windows are leapt over.
+    length = len(stages[0].findall("weakClassifiers/_"))
+    first, rest = map(Weaks._make, zip(*(np.split(own, [length]) for own in weaks), strict=True))
+    branches = (Branch(-1, (0,), 1, first), Branch(0, (0,), len(stages) - 1, rest))[: len(stages)]
+    return Model(header, CascadeTree((rows, columns), planes, 1, branches, leaps=True))
 
 
 def guessed_category(name: str, otherwise: str) -> str:

@@ -1,11 +1,12 @@
 """The pixels that are scanned, and the integral images that features are read from."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from referee.cascade.channels import CHANNELS, Levels, integrate_channels
+from referee.cascade.gray import integrate_gray
 from referee.geometry.records import Array
 
 
@@ -23,7 +24,7 @@ class Sheet(NamedTuple):
 
     def centres(self, windows: Array) -> Array:
         """A window is named by the flat index of its centre in a plane of sums. These are (row, column)."""
-        return np.column_stack(np.divmod(windows, self.u.shape[1] + 1))
+        return np.array(np.divmod(windows, self.u.shape[1] + 1)).T
 
     def crop(self, centre: Array, shape: tuple[int, int], mirrored: bool = False) -> "Sheet":
         (rows, columns), cell, order = shape, self.cell, -1 if mirrored else 1
@@ -47,18 +48,24 @@ class Planes(NamedTuple):
         return CHANNELS * self.channels
 
     @property
+    def gray_plane(self) -> int:
+        return self.first_gray if self.gray else -1
+
+    @property
     def total(self) -> int:
         return self.first_gray + 2 * self.gray + self.tilted
 
     def sums(self, sheet: Sheet) -> Array:
-        """(planes, rows + 1, columns + 1). They wrap around, which leaves each feature's rectangles exact."""
+        """(planes + 1, rows + 1, columns + 1). They wrap around, which leaves each rectangle's sum exact.
+
+        The last plane is spare: the idle lanes after the last window read into it.
+        """
         rows, columns = sheet.u.shape
-        sums = np.empty((self.total, rows + 1, columns + 1), np.int32 if self.gray else np.int16)
+        sums = np.empty((self.total + 1, rows + 1, columns + 1), np.int32 if self.gray else np.int16)
         if self.channels:
             y, u, v = map(np.ascontiguousarray, sheet[:3])
             integrate_channels(y, u, v, sheet.levels, sums)
         if self.gray:
             gray = sheet.y if sheet.cell == 1 else cv2.resize(sheet.y, (columns, rows))
-            integral: Any = cv2.integral3 if self.tilted else cv2.integral2
-            integral(gray, *sums[self.first_gray :], sdepth=cv2.CV_32S, sqdepth=cv2.CV_32S)
+            integrate_gray(np.ascontiguousarray(gray), self.tilted, sums[self.first_gray :])
         return sums

@@ -16,15 +16,14 @@ from referee.cascade.model import Header, Model
 from referee.cascade.network import INPUTS, Network
 from referee.cascade.opencv import load_opencv
 from referee.cascade.planes import Planes
-from referee.cascade.tree import Branch, CascadeTree, Weaks
+from referee.cascade.tree import Branch, CascadeTree
+from referee.cascade.weaks import TYPES, Weaks
 from referee.documents import first_problem, replacing
 from referee.errors import RefereeError
 
 FORMAT_VERSION = 1
 MAX_BYTES = 200_000_000  # unpacked
 SHIPPED = ("robots", "ball", "robots-close", "ball-close")
-
-_TYPES = Weaks(np.int16, np.float32, np.float32, np.float32, np.float32, np.bool_)  # type: ignore[arg-type]
 
 
 class _Contents(pydantic.BaseModel):
@@ -87,7 +86,7 @@ def _read(path: Path) -> Model:
         branches = (
             Branch(
                 *own,
-                Weaks(*(stored[f"{index}.{name}"].astype(kind) for name, kind in _TYPES._asdict().items())),
+                Weaks(*(stored[f"{index}.{name}"].astype(kind) for name, kind in TYPES._asdict().items())),
             )
             for index, own in enumerate(contents.branches)
         )
@@ -103,6 +102,8 @@ def _checked(model: Model) -> Model:
         if not (-1 <= branch.parent < index and set() < set(branch.classes) <= set(range(tree.classes))):
             raise ValueError("its branches form no tree")
         _check_weaks(branch, tree)
+    if len({(own.weaks.cuts.shape[1], own.weaks.leaves.shape[1]) for own in tree.branches}) > 1:
+        raise ValueError("its branches have weak classifiers of different shapes")
     if header.cell == 1 and (tree.planes.channels or model.network or header.framing.scan == "ground"):
         raise ValueError("its cells are too small for its features")
     if not (header.traits.get("category") and all(header.traits.values())):

@@ -1,10 +1,11 @@
 """The scanner's features against sums taken pixel by pixel."""
 
+import cv2
 import numpy as np
 import pytest
 
 from referee.cascade.channels import Levels
-from referee.cascade.features import CHANNEL, PATTERN, TILTED, feature_table
+from referee.cascade.features import CHANNEL, PATTERN, TILTED
 from referee.cascade.planes import Sheet
 from referee.cascade.pool import planes_for, random_features
 from referee.cascade.tree import CascadeTree
@@ -31,11 +32,9 @@ def test_gray_features(family):
     gray = rng.integers(0, 256, (400, 400), np.uint8)
     sums, features = planes.sums(Sheet(gray, gray, gray, LEVELS)), random_features([family], WINDOW, 150, rng)
     centre = np.ravel_multi_index(np.add(CORNER, np.floor_divide(WINDOW, 2)), sums.shape[1:])
-    corners, gains, _ = CascadeTree(WINDOW, planes, 1).enter(sums, np.array([centre]))
+    values = CascadeTree(WINDOW, planes, 1).values(sums, np.array([centre]), features)[:, 0]
     pixels = gray[CORNER[0] :, CORNER[1] :][: WINDOW[0], : WINDOW[1]].astype(int)
-    for feature, value in zip(
-        features.astype(int), feature_table(sums, features, corners, gains)[:, 0], strict=True
-    ):
+    for feature, value in zip(features.astype(int), values, strict=True):
         kind, rectangles = feature[0], feature[2:].reshape(3, 5)
         if kind == PATTERN:
             top, left, height, width, _ = rectangles[0]
@@ -59,10 +58,15 @@ def test_channel_features_do_not_depend_on_where_a_window_lies():
     features, values = random_features(["hog", "colour"], WINDOW, 300, rng), []
     for own, centre in ((sheet, CORNER), (sheet.crop(CORNER, (16, 14)), (8, 7))):
         sums = planes.sums(own)
-        windows = CascadeTree(WINDOW, planes, 1).enter(
-            sums, np.array([np.ravel_multi_index(centre, sums.shape[1:])])
-        )
-        values.append(feature_table(sums, features, *windows[:2]))
+        windows = np.array([np.ravel_multi_index(centre, sums.shape[1:])])
+        values.append(CascadeTree(WINDOW, planes, 1).values(sums, windows, features))
     assert (features[:, 0] == CHANNEL).all()
     assert values[0].std() > 100
     np.testing.assert_allclose(*values, atol=2)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 37), (37, 5), (500, 400)])
+def test_gray_sums_equal_opencvs(shape):
+    gray = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    sums = planes_for(["extended_haar"]).sums(Sheet(gray, gray, gray, LEVELS))
+    np.testing.assert_array_equal(sums[:3], cv2.integral3(gray, sdepth=cv2.CV_32S, sqdepth=cv2.CV_32S))

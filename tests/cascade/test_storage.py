@@ -30,6 +30,13 @@ def test_a_damaged_model_is_named(name, change, cause, shape_model, tmp_path):
         load_model(tampered(shape_model, tmp_path / "bad.npz", **{name: change}))
 
 
+def test_branches_of_unlike_weak_classifiers_are_refused(tmp_path):
+    save_model(load_model("robots"), tmp_path / "whole.npz")
+    more_leaves = {"1.leaves": lambda own: np.hstack([own, own])}
+    with pytest.raises(RefereeError, match=r"bad\.npz: .*different shapes"):
+        load_model(tampered(tmp_path / "whole.npz", tmp_path / "bad.npz", **more_leaves))
+
+
 def test_any_cut_or_changed_byte_is_noticed_or_harmless(shape_model, tmp_path):
     whole, rng, path = shape_model.read_bytes(), np.random.default_rng(0), tmp_path / "bad.npz"
     leaves, refused = load_model(shape_model).tree.branches[0].weaks.leaves, 0

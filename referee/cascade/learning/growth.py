@@ -14,7 +14,8 @@ from referee.cascade.learning.settings import Node, Plan, Progress
 from referee.cascade.model import ClassMeaning, Header
 from referee.cascade.planes import Sheet
 from referee.cascade.pool import planes_for, random_features
-from referee.cascade.tree import Branch, CascadeTree, Weaks
+from referee.cascade.tree import Branch, CascadeTree
+from referee.cascade.weaks import Weaks
 from referee.errors import RefereeError
 from referee.geometry.records import Array
 
@@ -139,7 +140,8 @@ class Growth:
     def _check_memory(self) -> None:
         plan, (rows, columns) = self._plan, self._plan.framing.window
         samples = len(self._marks) + plan.boosting.negatives * (plan.boosting.bootstraps + 1)
-        needed = samples * (3 * plan.feature_count + 4 * self.tree.planes.total * (rows + 3) * (columns + 3))
+        sums = (self.tree.planes.total + 1) * (rows + 3) * (columns + 3)
+        needed = samples * (3 * plan.feature_count + 4 * sums)
         if needed > MAX_GIGABYTES * 1e9:
             raise RefereeError(
                 f"the recipe's samples would take {needed / 1e9:.0f} GB, and the limit is {MAX_GIGABYTES}: "

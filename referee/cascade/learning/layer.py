@@ -9,7 +9,7 @@ from scipy.special import expit
 from referee.cascade.learning.samples import Binning
 from referee.cascade.learning.settings import Boosting
 from referee.cascade.learning.weak import DISCRETE, GENTLE, REAL, choose_splits, leaf_values, leaves_reached
-from referee.cascade.tree import Weaks
+from referee.cascade.weaks import Weaks
 from referee.geometry.records import Array
 
 RULES = {"gentle": GENTLE, "logit": GENTLE, "real": REAL, "discrete": DISCRETE}

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from referee.cascade.features import PATTERN, PATTERNS, feature_table
+from referee.cascade.features import PATTERN, PATTERNS
 from referee.cascade.learning.marks import Mark, MarkedSheet
 from referee.cascade.learning.settings import Plan
 from referee.cascade.planes import Sheet
-from referee.cascade.tree import Branch, CascadeTree, Windows, follow
+from referee.cascade.tree import Branch, CascadeTree
 from referee.geometry.records import Array
 
 FROM_ONE_SHEET = 8  # neighbouring windows are near copies; variety across sheets teaches more
@@ -26,18 +26,18 @@ class Samples:
         self._size = self._sums[0].size // len(crops)
         rows, columns = crops[0].u.shape
         centres = np.arange(len(crops)) * self._size + rows // 2 * (columns + 1) + columns // 2
-        self._entered = tree.enter(self._sums, centres)
+        self._lively, _ = tree.along([]).scores(self._sums, centres)
 
     def scores(self, path: Sequence[Branch]) -> Array:
         """(samples, classes) after the branches on one way down the tree."""
-        corners, _, passed = _through(path, self._sums, self._entered)
+        windows, passed = self._tree.along(path).scores(self._sums, self._lively)
         scores = np.full((self.count, self._tree.classes), -np.inf, np.float32)
-        scores[corners // self._size] = passed
+        scores[windows // self._size] = passed
         return scores
 
     def table(self, features: Array, which: Array) -> Array:
         """(features, windows) values for some of the windows that are not flat."""
-        return feature_table(self._sums, features, self._entered.corners[which], self._entered.gains[which])
+        return self._tree.values(self._sums, self._lively[which], features)
 
     def binned(self, binning: "Binning") -> Array:
         """(features, samples)."""
@@ -45,12 +45,12 @@ class Samples:
         for start in range(0, self.lively, TABLE_CHUNK):
             which = np.arange(start, min(start + TABLE_CHUNK, self.lively))
             places = (self.table(binning.features, which).T - binning.lows) * binning.scales
-            bins[self._entered.corners[which] // self._size] = np.clip(places, 0, binning.counts - 1)
+            bins[self._lively[which] // self._size] = np.clip(places, 0, binning.counts - 1)
         return np.ascontiguousarray(bins.T)
 
     @property
     def lively(self) -> int:
-        return len(self._entered.corners)
+        return len(self._lively)
 
 
 class Binning(NamedTuple):
@@ -97,25 +97,18 @@ def negatives(
     stocked, wanted = [marked for marked in sheets if marked.complete], plan.boosting.negatives
     most = max(FROM_ONE_SHEET, 4 * wanted // max(len(stocked), 1))
     crops: list[Sheet] = []
-    tried = passed = 0
+    cascade, tried, passed = tree.along(path), 0, 0
     for index in rng.permutation(len(stocked)):
         sheet, windows = stocked[index].sheet, stocked[index].free_windows(plan)
         tried += len(windows)
         if path or tree.planes.gray:
-            sums = tree.planes.sums(sheet)
-            windows = _through(path, sums, tree.enter(sums, windows)).corners + tree.to_centre(sums)
+            windows, _ = cascade.scores(tree.planes.sums(sheet), windows)
         passed += len(windows)
         chosen = rng.choice(windows, min(len(windows), most, wanted - len(crops)), replace=False)
         crops += [_crop(sheet, centre, plan) for centre in sheet.centres(chosen)]
         if len(crops) == wanted:
             break
     return crops, passed / max(tried, 1)
-
-
-def _through(path: Sequence[Branch], sums: Array, windows: Windows) -> Windows:
-    for branch in path:
-        windows = follow(branch, sums, windows)
-    return windows
 
 
 def _crop(sheet: Sheet, centre: Array, plan: Plan, mirrored: bool = False) -> Sheet:
