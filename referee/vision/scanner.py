@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from referee.cascade.model import Model
 from referee.geometry.camera import Camera
-from referee.geometry.records import Array
+from referee.geometry.records import Array, Point
 from referee.vision.grouping import DOUBTFUL
 from referee.vision.picture import Picture
 from referee.vision.strips import EVERY_COLUMN, Strip, apparent_share, around_camera, ground_strips
@@ -76,12 +77,12 @@ class Scanner:
         for strip, columns in parts:
             if len(windows := strip.windows(columns)):
                 found.append(self._model.candidates(strip.sheet(picture, columns), windows))
-                grids.append((strip.origin + strip.step * (0, columns.start), strip.step))
+                grids.append((strip.origin, strip.step, (0, columns.start)))
         indices, edges, scores, traits = self._model.read(found, most)
         if not len(indices):
             return []
-        origins, steps = np.array(grids)[indices].transpose(1, 0, 2)
-        angles = origins + steps * (edges[:, :2] + edges[:, 2:]) / 2
+        origins, steps, starts = np.array(grids)[indices].transpose(1, 0, 2)
+        angles = origins + steps * (starts + (edges[:, :2] + edges[:, 2:]) / 2)
         spans = steps[:, 0] * np.maximum(edges[:, 2] - edges[:, 0], 1)
         places, sizes, misfits = self._locate(angles, spans)
         scores = scores - SIZE_DOUBT * np.maximum(misfits - SIZE_SLACK, 0)
@@ -100,16 +101,30 @@ class Scanner:
         return places, sizes, np.abs(np.log(free / sizes))
 
     def _merged(self, angles: Array, spans: Array, table: Array, scores: Array) -> list[Hit]:
-        """The best window speaks for its neighbours, and the close ones refine what it says."""
-        left, hits = np.argsort(-scores)[: np.count_nonzero(scores > DOUBTFUL)], []
-        up, across = np.array(SAME_BALL if self._framing.round else SAME_ROBOT)[::-1]
-        while len(left):
-            best = left[0]
-            offsets = (angles[left] - angles[best]) * (1 / up, np.cos(angles[best, 0]) / across)
-            distance = np.hypot(*offsets.T) / np.maximum(spans[left], spans[best])
-            close = left[distance < 0.5]
-            weights = np.exp((scores[close] - scores[best]) / 2)
-            mean = weights @ table[close] / weights.sum()
-            hits.append(Hit(mean[:2], float(mean[2]), float(scores[best]), mean[3:]))
-            left = left[distance >= 1]
-        return hits
+        order = np.argsort(-scores)[: np.count_nonzero(scores > DOUBTFUL)]
+        same = SAME_BALL if self._framing.round else SAME_ROBOT
+        speakers, weights = _speakers(angles[order], spans[order], scores[order], same)
+        means = weights[speakers] @ table[order] / weights[speakers].sum(axis=1, keepdims=True)
+        return [
+            Hit(mean[:2], float(mean[2]), score, mean[3:])
+            for mean, score in zip(means, scores[order[speakers]].tolist(), strict=True)
+        ]
+
+
+@njit(cache=True, nogil=True)
+def _speakers(angles: Array, spans: Array, scores: Array, same: Point) -> tuple[Array, Array]:
+    """Of windows in falling order, the best speaks for its neighbours, and the close ones refine its word.
+
+    Returns whether each speaks, and its weights for all the windows.
+    """
+    speaks, weights = np.ones(len(scores), np.bool_), np.zeros((len(scores), len(scores)))
+    for best in range(len(scores)):
+        weights[best, best] = 1
+        for other in range(best + 1, len(scores) if speaks[best] else 0):
+            up = (angles[other, 0] - angles[best, 0]) / same[1]
+            across = (angles[other, 1] - angles[best, 1]) * np.cos(angles[best, 0]) / same[0]
+            distance = np.hypot(up, across) / max(spans[other], spans[best])
+            if speaks[other] and distance < 0.5:
+                weights[best, other] = np.exp((scores[other] - scores[best]) / 2)
+            speaks[other] &= distance >= 1
+    return speaks, weights

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+from numba import njit
 
 from referee.cascade.channels import CELL
 from referee.cascade.model import Framing
@@ -82,9 +83,7 @@ class Strip:
 
     def windows(self, columns: slice = EVERY_COLUMN) -> Array:
         """The usable ones, in the sheet of those columns."""
-        usable = self.usable[:, columns].copy()
-        usable[:, : self._margin[1]] = usable[:, -self._margin[1] :] = False
-        return np.flatnonzero(usable)
+        return _within_margins(self.usable, *columns.indices(self.usable.shape[1])[:2], self._margin[1])
 
     def sheet(self, picture: Picture, columns: slice = EVERY_COLUMN) -> Sheet:
         start, stop, _ = columns.indices(self.usable.shape[1])
@@ -115,6 +114,16 @@ def ground_strips(camera: Camera, framing: Framing, size: float) -> list[Strip]:
 def _on_carpet_and_in_view(camera: Camera, places: Array, size: float) -> Array:
     middles = np.concatenate([places, np.full_like(places[..., :1], size / 2)], axis=-1)
     return (np.abs(places) <= camera.field.carpet).all(axis=-1) & camera.sees(middles)
+
+
+@njit(cache=True, nogil=True)
+def _within_margins(usable: Array, start: int, stop: int, margin: int) -> Array:
+    windows, count = np.empty(len(usable) * max(stop - start, 0), np.uint32), 0
+    for row in range(len(usable)):
+        for column in range(margin, stop - start - margin):
+            if usable[row, start + column]:
+                windows[count], count = row * (stop - start) + column, count + 1
+    return windows[:count]
 
 
 def _sample(plane: Array, pixel_map: Array) -> Array:
