@@ -1,19 +1,24 @@
 """The shipped tree of cascades against one cascade for each of its classes, with and without the network.
 
-python -m tests.bench.tree
+python -m tests.bench.tree [SINGLES.npz]        the single cascades are kept there, and reused if it exists
 
-The single cascades get the same samples, targets and number of layers as their way down the tree.
+The single cascades get the same samples and the same layers, with the same targets, as their way down the
+tree. They run in the same compiled call, and share its preparation of the windows.
 """
 
+import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from referee import sim
 from referee.cascade.learning.growth import Growth
-from referee.cascade.learning.settings import Node, silently
-from referee.cascade.storage import load_model
+from referee.cascade.learning.settings import silently
+from referee.cascade.storage import load_model, save_model
+from referee.cascade.tree import Branch
+from referee.cascade.weaks import Weaks
 from referee.training.evaluation import judge
 from referee.training.recipe import Recipe
 from referee.training.renders import render_hall
@@ -28,20 +33,25 @@ from tests.bench.sydney import labelled_frames
 HALLS = 30
 
 
+def way_down(node, name):
+    """The nodes that lead to one class."""
+    branches = [way_down(branch, name) for branch in node.branches if name in branch.all_classes]
+    return node.model_copy(update={"branches": branches, "classes": [] if branches else [name]})
+
+
 def single_cascades(model):
     """As a tree in which every class has a root of its own."""
     recipe, sheets = marked_sheets(Recipe.load("robots"), DATA, silently)
     branches = []
     for index, name in enumerate(recipe.tree.all_classes):
-        layers = sum(node.layers for node in recipe.tree.walk() if name in node.all_classes)
         own = [
             sheet._replace(marks=[mark._replace(classes=mark.classes[[index]]) for mark in sheet.marks])
             for sheet in sheets
         ]
-        *_, tree = Growth(
-            own, recipe.model_copy(update={"tree": Node(layers=layers, classes=[name])})
-        ).layers(silently)
-        branches.append(tree.branches[0]._replace(classes=(index,)))
+        alone = recipe.model_copy(update={"tree": way_down(recipe.tree, name)})
+        *_, tree = Growth(own, alone).layers(silently)
+        weaks = Weaks.joined(*(branch.weaks for branch in tree.branches))
+        branches.append(Branch(-1, (index,), sum(branch.layers for branch in tree.branches), weaks))
     return replace(model.tree, branches=tuple(branches))
 
 
@@ -80,9 +90,12 @@ def best_f1(model, groups):
     return max(Count.of(verdicts[:end], objects).f1 for end in range(len(verdicts) + 1))
 
 
-def main():
+def main(kept=None):
     model, bodies = load_model("robots"), sim.Bodies(NAO_MESH)
-    trees = {"tree": model.tree, "one cascade a class": single_cascades(model)}
+    singles = load_model(kept).tree if kept and kept.exists() else single_cascades(model)
+    if kept:
+        save_model(replace(model, tree=singles), kept)
+    trees = {"tree": model.tree, "one cascade a class": singles}
     halls = [
         list(render_hall(bodies, 2, False, np.random.default_rng((3000, seed)))) for seed in range(HALLS)
     ]
@@ -101,4 +114,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))
