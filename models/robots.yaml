@@ -2,18 +2,18 @@
 version: 1
 framing: {scan: ground, window: [20, 20], height: 15}
 size_tolerance: 0.17
-boosting: {rule: logit, min_hit_rate: 0.997, max_false_alarm: 0.35, most_weak: 80, positives: 30000}
+boosting: {rule: logit, shrinkage: 0.8, min_hit_rate: 0.995, max_false_alarm: 0.35, most_weak: 60, positives: 30000}
 tree:
-  layers: 3
+  layers: 1
   components: coupled
   branches:
-    - layers: 1
+    - layers: 5
       components: coupled
       branches:
-        - {layers: 3, classes: [nao front, nao side, nao back]}
-        - {layers: 3, classes: [humanoid upright]}
-    - {layers: 4, classes: [robot lying]}
-network: {width: 16, samples: 2200000, washed_out: 0.45}
+        - {layers: 1, classes: [nao front, nao side, nao back]}
+        - {layers: 1, classes: [humanoid upright]}
+    - {layers: 5, classes: [robot lying]}
+network: {width: 16, samples: 2200000}
 renders: {halls: 320, pictures_per_hall: 5, nao_mesh: meshes/NaoV6H25.rsi3}
 sets:  # the boxes are the sets' own; the views are model-labelled, and sitting counts as lying
   - path: images/sideline-eindhoven2016

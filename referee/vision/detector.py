@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
+from referee.cascade.channels import Levels
 from referee.cascade.model import Framing, Model
 from referee.errors import RefereeError
 from referee.geometry.camera import Camera
@@ -24,6 +25,7 @@ from referee.vision.turf import far_edge, uncalibrated
 MOST_JUDGED, MOST_GROUPED = 400, 3000  # windows of one picture, with and without a network
 MOST_VOTES = 4  # two scales, and one more window for each further class or part
 EDGE_SLACK = (0.15, 0.03)  # of a box's height and of the picture's, by which it may stand above the far edge
+UNMEASURED = Levels(0, 128, 128, 255, 0)
 
 _WORKERS = ThreadPoolExecutor(min(cv2.getNumberOfCPUs(), 4), "pyramid")
 
@@ -50,14 +52,17 @@ class Detector:
                 raise RefereeError(f"{name}: {error}") from error
         if self._camera and self.model.header.framing.scan == "ground":
             return list(self._on_ground(frame, self._camera))
-        picture = uncalibrated(frame, self.model.header.framing)
+        header = self.model.header
+        # A bare gray cascade reads neither colours nor levels, and these take a quarter of its time.
+        colour_blind = header.cell == 1 and not header.framing.grounded
+        picture = Picture(frame, UNMEASURED) if colour_blind else uncalibrated(frame, header.framing)
         boxes, scores, traits = self.windows(picture)
         groups = list(
             grouping.by_odds(boxes, scores, traits, self.votes)
             if self.model.network
             else grouping.by_neighbours(boxes, traits)
         )
-        if groups and self.model.header.framing.grounded:
+        if groups and header.framing.grounded:
             standing = self._standing(picture, np.array([group.edges for group in groups]))
             groups = [group for group, stands in zip(groups, standing, strict=True) if stands]
         return [
@@ -85,7 +90,8 @@ class Detector:
         """The boxes, scores and traits that a pyramid scan gives, before they are grouped."""
         model, size = self.model, picture.frame.size
         levels, windows = _levels(size, model.header.framing, model.header.cell)
-        found = _WORKERS.map(lambda level, own: model.candidates(level.sheet(picture), own), levels, windows)
+        each: Any = _WORKERS.map if cv2.getNumThreads() > 1 else map
+        found = each(lambda level, own: model.candidates(level.sheet(picture), own), levels, windows)
         indices, edges, scores, traits = model.read(
             list(found), MOST_JUDGED if model.network else MOST_GROUPED
         )

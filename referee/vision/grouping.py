@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 from numpy.typing import ArrayLike
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from referee.geometry.records import Array
 
@@ -68,10 +66,7 @@ def by_neighbours(boxes: Array, traits: Array) -> Iterator[Group]:
         return
     corners, sides = np.rint(boxes[:, :2]), np.rint(boxes[:, 2:] - boxes[:, :2])
     boxes, reach = np.hstack([corners, corners + sides]), SIMILAR * sides.mean(axis=1)
-    neighbours = KDTree(boxes).query_ball_point(boxes, reach + 1e-6, p=np.inf, return_sorted=False)
-    one, other = np.repeat(np.arange(len(boxes)), list(map(len, neighbours))), np.concatenate(neighbours)
-    near = coo_array((np.ones(len(one)), (one, other)), shape=(len(boxes),) * 2)
-    _, members = connected_components(near.multiply(near.T))
+    _, members = np.unique(_families(boxes, reach + 1e-6, np.argsort(boxes[:, 0])), return_inverse=True)
     counts = np.bincount(members)
     table = np.transpose([np.bincount(members, column) / counts for column in np.hstack([boxes, traits]).T])
     means = table[:, :4]
@@ -81,3 +76,29 @@ def by_neighbours(boxes: Array, traits: Array) -> Iterator[Group]:
     )
     for group in np.flatnonzero(~(holds & (counts > np.maximum(counts, NEIGHBOURS)[:, None])).any(axis=1)):
         yield Group(means[group], counts[group] - NEIGHBOURS - 0.5, table[group, 4:])
+
+
+@njit(cache=True, nogil=True)
+def _families(boxes: Array, reach: Array, downwards: Array) -> Array:
+    """For each box, the first of those that a chain of similar ones links it to."""
+    elders = np.arange(len(boxes))
+
+    def eldest(box: int) -> int:
+        while elders[box] != box:
+            elders[box] = elders[elders[box]]
+            box = elders[box]
+        return box
+
+    for place, one in enumerate(downwards):
+        for other in downwards[place + 1 :]:
+            if boxes[other, 0] - boxes[one, 0] > reach[one]:
+                break
+            apart = 0.0
+            for edge in range(4):
+                apart = max(apart, abs(boxes[one, edge] - boxes[other, edge]))
+            if apart <= min(reach[one], reach[other]):
+                first, second = eldest(one), eldest(other)
+                elders[max(first, second)] = min(first, second)
+    for box in range(len(boxes)):
+        elders[box] = eldest(box)
+    return elders
