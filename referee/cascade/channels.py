@@ -17,13 +17,15 @@ _COS, _SIN = np.cos(_ANGLES).astype(np.float32), np.sin(_ANGLES).astype(np.float
 
 
 class Levels(NamedTuple):
-    """The usual ground's colour and the brightness of white and black. Inputs are relative to them."""
+    """The usual ground's colour and the brightness of white and the colour of black. Inputs are relative to them."""
 
     y: float
     u: float
     v: float
     white: float
-    black: float
+    black: float = 16.0
+    black_u: float = 128.0
+    black_v: float = 128.0
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -50,6 +50,8 @@ def _patch(
             for pixel in range(4):
                 light = y[2 * (top + row) + pixel // 2, 2 * (left + column) + pixel % 2]
                 inputs[pixel, row, column] = gain * (np.float32(light) - levels.black)
-            inputs[4, row, column] = COLOUR_GAIN * gain * (np.float32(u[top + row, left + column]) - 128)
-            inputs[5, row, column] = COLOUR_GAIN * gain * (np.float32(v[top + row, left + column]) - 128)
+            dark = min(max(1 - inputs[0, row, column], 0), 1)
+            blue, red = u[top + row, left + column] - 128.0, v[top + row, left + column] - 128.0
+            inputs[4, row, column] = COLOUR_GAIN * gain * (blue - dark * (levels.black_u - 128))
+            inputs[5, row, column] = COLOUR_GAIN * gain * (red - dark * (levels.black_v - 128))
     return inputs

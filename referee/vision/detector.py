@@ -25,7 +25,7 @@ from referee.vision.turf import far_edge, uncalibrated
 MOST_JUDGED, MOST_GROUPED = 400, 3000  # windows of one picture, with and without a network
 MOST_VOTES = 4  # two scales, and one more window for each further class or part
 EDGE_SLACK = (0.15, 0.03)  # of a box's height and of the picture's, by which it may stand above the far edge
-UNMEASURED = Levels(0, 128, 128, 255, 0)
+UNMEASURED = Levels(0, 128, 128, 255)
 
 _WORKERS = ThreadPoolExecutor(min(cv2.getNumberOfCPUs(), 4), "pyramid")
 

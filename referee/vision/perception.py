@@ -3,10 +3,13 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from referee.cascade.channels import Levels
 from referee.geometry.camera import Camera
 from referee.geometry.records import Obstacle, Robot, Scene, Sides
 from referee.video.frame import Frame
+from referee.vision.cloth import measure_cloths
 from referee.vision.obstacles import ObstacleFinder
 from referee.vision.picture import Picture, field_pixels, measure_levels
 from referee.vision.teams import Teams
@@ -42,7 +45,9 @@ class Perception:
         picture, last_scan = Picture(frame, self._levels), self._robots.scanned
         tracked = self._robots.update(picture, [obstacle.box for obstacle in self._obstacles])
         if scanned := self._robots.scanned > last_scan:
-            self._teams.update([track for track, _ in tracked], frame.time, min(frame.time - last_scan, 1.0))
+            cloths = measure_cloths(picture, np.reshape([own.ellipse for _, own in tracked], (-1, 3, 2)))
+            seconds = min(frame.time - last_scan, 1.0)
+            self._teams.update([track for track, _ in tracked], cloths, frame.time, seconds)
         robots = tuple(
             Robot(
                 track.id,

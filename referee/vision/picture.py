@@ -12,6 +12,7 @@ from referee.geometry.records import Array
 from referee.video.frame import BLACK, Frame
 
 LEAST_CONTRAST = 30  # of white over turf; keeps a blank picture's noise from being stretched into objects
+THUMBNAIL = 160  # columns
 MOST_VEILED = 0.7  # of the turf's lightness; what is no darker than that is not black
 
 
@@ -66,11 +67,21 @@ def measure_levels(frame: Frame, pixels: Array) -> Levels:
 
 
 def levels_of(frame: Frame, y: float, u: float, v: float, white: float) -> Levels:
-    """Stray light lifts a black jersey to gray. The darkest things in the hall show by how much."""
-    step = max(frame.size[0] // 128, 1)
-    darkest = np.quantile(frame.y[::step, ::step], 0.005, method="lower")
-    black = BLACK + np.clip(float(darkest) - BLACK, 0, MOST_VEILED * max(y - BLACK, 0))
-    return Levels(y, u, v, max(white, y + LEAST_CONTRAST, BLACK + LEAST_CONTRAST), float(black))
+    """Stray light lifts and tints a black jersey. The darkest things in the hall show by how much."""
+    light, *colours = (plane.ravel() for plane in thumbnail(frame))
+    order = np.argsort(light, kind="stable")
+    black = BLACK + np.clip(
+        float(light[order[len(order) // 200]]) - BLACK, 0, MOST_VEILED * max(y - BLACK, 0)
+    )
+    darkest = order[: len(order) // 50 + 1]
+    only_turf = light[darkest[len(darkest) // 2]] > (black + y) / 2
+    tint = (128.0 if only_turf else float(np.median(own[darkest])) for own in colours)
+    return Levels(y, u, v, max(white, y + LEAST_CONTRAST, BLACK + LEAST_CONTRAST), float(black), *tint)
+
+
+def thumbnail(frame: Frame) -> tuple[Array, Array, Array]:
+    step = max(frame.u.shape[1] // THUMBNAIL, 1)
+    return frame.y[:: 2 * step, :: 2 * step], frame.u[::step, ::step], frame.v[::step, ::step]
 
 
 def field_pixels(camera: Camera) -> Array:

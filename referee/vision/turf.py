@@ -9,9 +9,8 @@ from referee.cascade.channels import Levels
 from referee.cascade.model import Framing
 from referee.geometry.records import Array
 from referee.video.frame import BLACK, Frame
-from referee.vision.picture import LEAST_CONTRAST, Picture, levels_of, turf_like
+from referee.vision.picture import LEAST_CONTRAST, Picture, levels_of, thumbnail, turf_like
 
-COLUMNS = 160  # the width at which the picture is looked at
 LEAST_TURF = 0.05  # share of the picture
 BURNT_OUT = 225
 STRONGEST_CAST = 0.3  # colour difference over lightness; the most that a field in the training sets shows
@@ -26,7 +25,7 @@ def uncalibrated(frame: Frame, framing: Framing) -> Picture:
 
 def _balanced(frame: Frame) -> Frame:
     """Without the light's colour, which shows best on what is bright, not burnt out, and nearest to gray."""
-    y, u, v = (plane.ravel().astype(np.float32) for plane in _thumbnail(frame))
+    y, u, v = (plane.ravel().astype(np.float32) for plane in thumbnail(frame))
     bright = np.argsort(np.where(y < BURNT_OUT, -y, 0))[: len(y) // 12 + 1]
     casts = (np.column_stack([u, v])[bright] - 128) / np.maximum(y[bright, None] - BLACK, LEAST_CONTRAST)
     cast = np.median(casts[np.argsort(np.hypot(*casts.T))[: len(casts) // 2 + 1]], axis=0)
@@ -40,7 +39,7 @@ def _balanced(frame: Frame) -> Frame:
 
 def guess_levels(frame: Frame) -> Levels:
     """The turf is whatever is greenish, and most of it lies low in the picture."""
-    y, u, v = _thumbnail(frame)
+    y, u, v = thumbnail(frame)
     green = (v < 125) & (u.astype(int) + 2 * v.astype(int) < 378)
     green[: len(green) // 4] = False
     white = float(np.quantile(y, 0.995))
@@ -57,7 +56,7 @@ def far_edge(picture: Picture) -> Array:
     It is the top of the turf's convex hull, as robots and people cut into the turf itself. With no turf in
     sight it is 0.
     """
-    y, u, v = _thumbnail(picture.frame)
+    y, u, v = thumbnail(picture.frame)
     turf = turf_like(y, u, v, picture.levels._replace(white=picture.levels.white * 1.3)).astype(np.uint8)
     _, blobs, sizes, _ = cv2.connectedComponentsWithStats(
         cv2.morphologyEx(turf, cv2.MORPH_OPEN, np.ones((2, 2)))
@@ -69,8 +68,3 @@ def far_edge(picture: Picture) -> Array:
     hull = cv2.fillConvexPoly(np.zeros_like(turf), cv2.convexHull(cv2.findNonZero(large.astype(np.uint8))), 1)
     columns, scale = np.flatnonzero(hull.any(axis=0)), width / turf.shape[1]
     return np.interp(np.arange(width), columns * scale, hull.argmax(axis=0)[columns] * scale)
-
-
-def _thumbnail(frame: Frame) -> tuple[Array, Array, Array]:
-    step = max(frame.u.shape[1] // COLUMNS, 1)
-    return frame.y[:: 2 * step, :: 2 * step], frame.u[::step, ::step], frame.v[::step, ::step]

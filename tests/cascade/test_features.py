@@ -10,7 +10,7 @@ from referee.cascade.planes import Sheet
 from referee.cascade.pool import planes_for, random_features
 from referee.cascade.tree import CascadeTree
 
-WINDOW, CORNER, LEVELS = (14, 12), (150, 170), Levels(90.0, 110.0, 105.0, 230.0, 16.0)
+WINDOW, CORNER, LEVELS = (14, 12), (150, 170), Levels(90.0, 110.0, 105.0, 230.0)
 
 
 def plain_sum(pixels, kind, top, left, height, width):

@@ -17,7 +17,7 @@ BARE = CascadeTree(WINDOW, PLANES, 3)
 def noise_with_a_flat_patch(rng):
     gray = rng.integers(0, 256, SHAPE, np.uint8)
     gray[20:40, 50:90] = 100
-    return PLANES.sums(Sheet(gray, gray, gray, Levels(0, 128, 128, 255, 0)))
+    return PLANES.sums(Sheet(gray, gray, gray, Levels(0, 128, 128, 255)))
 
 
 def grid(step):

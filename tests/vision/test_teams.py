@@ -22,7 +22,7 @@ def watched(readings):
     for time in np.arange(0, 3, 0.25):
         for track in tracks:
             track.detect(track.sighting, time)
-        teams.update(tracks, time, 0.25)
+        teams.update(tracks, np.zeros((len(tracks), 4)), time, 0.25)
     return teams.sides, [teams.of(track.id) for track in tracks]
 
 
