@@ -17,7 +17,7 @@ _COS, _SIN = np.cos(_ANGLES).astype(np.float32), np.sin(_ANGLES).astype(np.float
 
 
 class Levels(NamedTuple):
-    """The usual ground's colour and the brightness of white and the colour of black. Inputs are relative to them."""
+    """The colours of the ground and of black, and the brightness of white. Inputs are relative to them."""
 
     y: float
     u: float

@@ -23,27 +23,27 @@ GIVEN = 1e3  # what a name that the user gave is worth
 # How many teams of the GameController's list wear each of `COLOURS`, less those that keep its default pair.
 WEARERS = np.array([6, 8, 7, 8, 4, 2, 3, 1, 0, 3])
 
-# Median lightness, U and V, and their spreads in lightness, strength of colour and hue: of rendered jerseys, and
+# Median lightness, U and V, and their spreads in lightness, strength of colour and hue: of rendered jerseys,
 # then of real teams in the training sets. `python -m tests.bench.jerseys --table` prints it.
 KNOWN: list[tuple[Colour, tuple[float, ...]]] = [
-    ("blue", (0.443, 0.119, -0.055, 0.171, 0.068, 0.029)),
-    ("red", (0.442, -0.052, 0.182, 0.132, 0.075, 0.018)),
-    ("yellow", (0.709, -0.141, 0.032, 0.125, 0.064, 0.018)),
-    ("black", (0.206, 0.001, 0.001, 0.115, 0.009, 0.01)),
-    ("white", (0.795, -0.001, 0.002, 0.118, 0.012, 0.013)),
-    ("green", (0.514, -0.065, -0.083, 0.185, 0.059, 0.017)),
-    ("orange", (0.585, -0.118, 0.12, 0.135, 0.063, 0.032)),
-    ("purple", (0.423, 0.081, 0.062, 0.16, 0.048, 0.02)),
-    ("brown", (0.37, -0.049, 0.045, 0.158, 0.035, 0.015)),
-    ("gray", (0.537, 0.002, -0.004, 0.155, 0.012, 0.012)),
-    ("black", (0.175, -0.015, 0.017, 0.067, 0.014, 0.012)),
-    ("red", (0.315, -0.021, 0.136, 0.064, 0.051, 0.007)),
-    ("yellow", (0.608, -0.143, 0.05, 0.073, 0.04, 0.009)),
-    ("blue", (0.368, 0.067, -0.12, 0.083, 0.068, 0.03)),
-    ("red", (0.371, 0.001, 0.063, 0.114, 0.029, 0.015)),
-    ("yellow", (0.726, -0.174, 0.112, 0.058, 0.061, 0.012)),
-    ("yellow", (0.767, -0.139, 0.058, 0.058, 0.031, 0.025)),
-    ("blue", (0.633, 0.016, -0.058, 0.054, 0.015, 0.022)),
+    ("blue", (0.454, 0.119, -0.061, 0.174, 0.073, 0.027)),
+    ("red", (0.452, -0.057, 0.186, 0.142, 0.076, 0.018)),
+    ("yellow", (0.733, -0.177, 0.034, 0.132, 0.074, 0.019)),
+    ("black", (0.211, 0.0, -0.0, 0.117, 0.008, 0.009)),
+    ("white", (0.807, -0.006, -0.001, 0.123, 0.013, 0.011)),
+    ("green", (0.525, -0.075, -0.09, 0.192, 0.061, 0.015)),
+    ("orange", (0.601, -0.134, 0.123, 0.146, 0.069, 0.03)),
+    ("purple", (0.432, 0.078, 0.06, 0.159, 0.048, 0.021)),
+    ("brown", (0.378, -0.056, 0.042, 0.162, 0.038, 0.014)),
+    ("gray", (0.541, -0.001, -0.007, 0.163, 0.011, 0.011)),
+    ("black", (0.175, -0.015, 0.016, 0.067, 0.014, 0.013)),
+    ("red", (0.319, -0.022, 0.14, 0.069, 0.051, 0.007)),
+    ("yellow", (0.612, -0.151, 0.052, 0.08, 0.047, 0.008)),
+    ("blue", (0.382, 0.072, -0.117, 0.084, 0.067, 0.03)),
+    ("red", (0.373, -0.0, 0.063, 0.115, 0.032, 0.015)),
+    ("yellow", (0.741, -0.18, 0.115, 0.062, 0.06, 0.012)),
+    ("yellow", (0.788, -0.151, 0.052, 0.071, 0.046, 0.019)),
+    ("blue", (0.647, 0.012, -0.067, 0.048, 0.016, 0.022)),
 ]
 
 
@@ -58,8 +58,10 @@ def measure_cloths(picture: Picture, ellipses: Array) -> Array:
         / (picture.levels.white - black[0])
         for grid in (_BODY, _CHEST)
     )
-    brightest = np.argsort(-body[..., :1], axis=1)[:, : len(_BODY) // 6]
-    shell, cloth = np.take_along_axis(body, brightest, axis=1).mean(axis=1), chest.mean(axis=1)
+    # Turf may be lighter than a gray robot. Colour differences span a third of the range of lightness.
+    whiteness = body[..., :1] - 3 * np.hypot(body[..., 1:2], body[..., 2:])
+    whitest = np.argsort(-whiteness, axis=1)[:, : len(_BODY) // 6]
+    shell, cloth = np.take_along_axis(body, whitest, axis=1).mean(axis=1), chest.mean(axis=1)
     white = np.maximum(shell[:, :1], DARKEST_SHELL)
     cast = (shell[:, :1] > DARKEST_SHELL) * shell / white * (0, 1, 1)
     areas = np.abs(np.linalg.det(ellipses[:, 1:]))[:, None]
