@@ -51,6 +51,7 @@ class Figure:
     heading: float  # radians from +x towards +y
     look: Look
     pose: Pose = STANDING
+    lift: float = 0.0  # metres above the ground, when it is carried
 
     @property
     def finish(self) -> Finish:
@@ -59,7 +60,7 @@ class Figure:
     def mesh(self, bodies: Bodies, coarse: bool = False) -> Mesh:
         skeleton = bodies.skeleton(self.look.model)
         body = (skeleton.coarse if coarse else skeleton).posed(self.pose, self.look.scale)
-        return body.placed(self.position, self.heading)
+        return body.placed((*self.position, self.lift), self.heading)
 
 
 class RobotActor(Figure):

@@ -60,7 +60,9 @@ class Cutouts:
         # Square to the line of sight for the body, and on the ground for its shadow.
         up = (cos * math.sin(elevation), sin * math.sin(elevation), math.cos(elevation))
         spots = [(0, 0, 0), (sin, -cos, 0), up, (0, 0, 0), (1, 0, 0), (0, 1, 0)]
-        pins = self._camera.to_pixels(step * np.array(spots) + (x, y, 0))
+        pins = self._camera.to_pixels(
+            step * np.array(spots) + [(x, y, z) for z in [actor.lift] * 3 + [0] * 3]
+        )
         pixels = 2 * math.dist(pins[0], pins[1])
         view = [elevation / ELEVATION, math.log(pixels + 1) / ZOOM]
         # A body that the picture's edge cuts, or the lens bends, cannot be moved as a whole.
@@ -87,7 +89,7 @@ class Cutouts:
         body = self._reused(
             (actor.finish, False), likeness, pins[:3], distance, whole, lambda: hall.sprite(figure, mesh())
         )
-        likeness = np.array([*view, *_posture(actor, 0)]) / SHADOW_SLACK
+        likeness = np.array([*view, actor.lift / 0.01, *_posture(actor, 0)]) / SHADOW_SLACK
         shadow = self._reused((actor.finish, True), likeness, pins[3:], 0, whole, lambda: hall.shadow(mesh()))
         return [body, shadow]
 

@@ -41,24 +41,30 @@ class Play:
             last_touch = self.sides.side_of(roll.by) or last_touch
             if self._overshoot(roll.start, roll) <= 0 < self._overshoot(roll.end, roll):
                 time = brentq(self._overshoot, roll.start, roll.end, args=(roll,))
-                events.append(self._event(time, roll.position(time), last_touch))
+                position = roll.position(time)
+                scores = abs(position[1]) < self.field.goal.inner_width / 2
+                events.append(crossing(self.field, self.sides, time, position, last_touch, scores))
         return events
 
     def _overshoot(self, time: float, roll: Roll) -> float:
-        return max(self._beyond_lines(roll.position(time))) - (self.field.line_width + roll.ball.diameter) / 2
+        beyond = max(_beyond_lines(self.field, roll.position(time)))
+        return beyond - (self.field.line_width + roll.ball.diameter) / 2
 
-    def _beyond_lines(self, position: Point) -> Point:
-        return abs(position[0]) - self.field.half_length, abs(position[1]) - self.field.half_width
 
-    def _event(self, time: float, position: Point, last_touch: Side | None) -> Event:
-        beyond_goal_line, beyond_touchline = self._beyond_lines(position)
-        if beyond_touchline > beyond_goal_line:
-            return Event(
-                time, "kick_in", self.sides.team(opposite(last_touch)) if last_touch else None, position
-            )
-        end: Side = "left" if position[0] < 0 else "right"
-        if abs(position[1]) < self.field.goal.inner_width / 2:
-            return Event(time, "goal", self.sides.team(opposite(end)), position)
-        if last_touch == end:
-            return Event(time, "corner_kick", self.sides.team(opposite(end)), position)
-        return Event(time, "goal_kick", self.sides.team(end), position)
+def crossing(
+    field: Field, sides: Sides, time: float, position: Point, last_touch: Side | None, scores: bool
+) -> Event:
+    """What follows when the ball leaves the field at `position`."""
+    beyond_goal_line, beyond_touchline = _beyond_lines(field, position)
+    if beyond_touchline > beyond_goal_line:
+        return Event(time, "kick_in", sides.team(opposite(last_touch)) if last_touch else None, position)
+    end: Side = "left" if position[0] < 0 else "right"
+    if scores:
+        return Event(time, "goal", sides.team(opposite(end)), position)
+    if last_touch == end:
+        return Event(time, "corner_kick", sides.team(opposite(end)), position)
+    return Event(time, "goal_kick", sides.team(end), position)
+
+
+def _beyond_lines(field: Field, position: Point) -> Point:
+    return abs(position[0]) - field.half_length, abs(position[1]) - field.half_width

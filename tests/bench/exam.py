@@ -1,91 +1,151 @@
-"""Calls and tracks on simulated clips in random halls, with the true camera.
+"""Simulated clips with exact truth, through the whole pipeline. docs/exam.md has the method and the figures.
 
-python -m tests.bench.exam FOLDER FIRST_SEED END_SEED
+python -m tests.bench.exam FOLDER FIRST_SEED END_SEED [--film-only]
+python -m tests.bench.exam --positions FIRST_SEED END_SEED
 
-The clips stay in FOLDER, so that a second run only referees them.
+The clips stay in FOLDER, so that a second run only referees them. With --positions nothing is drawn, and
+the rules get noisy positions.
 """
 
 import json
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
+
+import cv2
+import numpy as np
 
 import referee
 from referee import sim
+from referee.geometry.records import Sides
+from referee.sim.sound import sound_track
+from referee.sim.world.observer import Observer
+from referee.sim.world.orders import Incident
 from referee.training.scoring import Count
 from referee.video.writer import write_video
 from tests.bench.data import NAO_MESH
-from tests.bench.scenarios import RATE, scenario
+from tests.bench.marking import CROSSINGS, marked, print_headlines, print_table, share
+from tests.bench.matches import official_for
+from tests.bench.scenarios import Scenario
 from tests.bench.scoring import paired
 
-CAMERA_ERROR = 0.02  # what a calibration on real footage reports
+AIM_ERROR = 0.0006  # radians, or 0.4 px, by which the camera file is off in pan and in tilt
+LEAST_ERROR = 0.02  # metres; what a calibration on real footage reports
+ENCODER = {"crf": "25", "preset": "ultrafast", "threads": "1"}
+
+
+def miscalibrated(camera, rng):
+    pan, tilt = rng.normal((camera.pan, camera.tilt), AIM_ERROR)
+    found, lines = camera.model_copy(update={"pan": pan, "tilt": tilt}), np.vstack(camera.field.lines)
+    lines = lines[camera.sees(lines)]
+    misses = np.linalg.norm(found.to_field(camera.to_pixels(lines)) - lines, axis=1)
+    return found.model_copy(update={"error": max(LEAST_ERROR, float(np.sqrt(np.mean(misses**2))))})
 
 
 def filmed(seed, folder, bodies):
     """The clip's path and its truth."""
     clip, truth = folder / f"{seed}.mp4", folder / f"{seed}.truth.json"
     if not truth.exists():
-        kind, hall, play, optics, seconds = scenario(seed, bodies)
-        frames = sim.film(hall, play, seconds, RATE, replace(optics, noise=min(optics.noise, 2)))
-        write_video(clip, frames, RATE, "SIMULATED", crf="23")
-        hall.camera.model_copy(update={"error": CAMERA_ERROR}).save(clip.with_suffix(".camera.json"))
-        samples = {time: _robots(hall, play, time) for time in range(1, int(seconds))}
-        events = [asdict(event) for event in play.events()]
-        truth.write_text(json.dumps({"kind": kind, "events": events, "samples": samples}))
+        scenario, rng = Scenario(seed, "nao" in bodies.robots), np.random.default_rng(seed)
+        hall, optics, light = scenario.setting(bodies)
+        frames = sim.film(
+            hall, scenario.staged().world.actors, scenario.seconds, scenario.rate, optics, light
+        )
+        sound = sound_track(scenario.blasts, scenario.seconds, rng)
+        write_video(clip, frames, scenario.rate, "SIMULATED", sound, **ENCODER)
+        miscalibrated(hall.camera, rng).save(clip.with_suffix(".camera.json"))
+        truth.write_text(json.dumps(_truth(scenario) | _sightings(scenario, hall)))
     return clip, json.loads(truth.read_text())
 
 
-def _robots(hall, play, time):
-    return [
-        {
-            "box": seen.box,
-            "hidden": seen.visible < 0.5 or seen.cut_off,
-            "team": player.actor.look.jersey,
-            "fallen": player.is_fallen(time),
-        }
-        for player, seen in zip(play.players, hall.draw(play(time)).sightings[1:], strict=True)
+def _truth(scenario):
+    stage = scenario.staged()
+    # What the user says: the colours of the teams that play, if they wear any.
+    worn = {robot.team for robot in stage.world.robots if scenario.teams != "no jerseys"}
+    return {
+        "drill": scenario.drill.set_up.__name__,
+        "group": scenario.drill.group,
+        "field": scenario.field_name,
+        "teams": scenario.teams,
+        "sides": asdict(scenario.sides),
+        "told": {side: team for side, team in asdict(scenario.sides).items() if team in worn},
+        "incidents": [asdict(incident) for incident in scenario.incidents],
+    }
+
+
+def _sightings(scenario, hall):
+    """The robots at two times; and the crossings at which, and 0.3 s after which, half of the ball shows."""
+    world, robots = scenario.staged().world, {}
+    for time in (1, int(scenario.seconds - 0.5)):
+        sightings = hall.draw(world.actors(time)).sightings[1:]
+        robots[time] = [
+            {"box": seen.box, "hidden": seen.visible < 0.5 or seen.cut_off or robot.handled}
+            for robot, seen in zip(world.robots, sightings, strict=False)
+        ]
+    world = scenario.staged().world
+    crossings = [own.time for own in scenario.incidents if own.kind in CROSSINGS]
+    visible = [
+        time
+        for time in crossings
+        if all(hall.draw(world.actors(time + later)).sightings[0].visible > 0.5 for later in (0, 0.3))
     ]
+    return {"robots": robots, "visible": visible}
 
 
-def verdict(calls, events):
-    """One word for how a clip was judged."""
-    if len(calls) > len(events):
-        return f"false, {max(calls, key=lambda call: call.status == 'called').status}"
-    if not calls:
-        return "missed" if events else "rightly silent"
-    (call,), (event,) = calls, events
-    right = (call.kind, call.team) == (event["kind"], event["team"]) and abs(call.time - event["time"]) < 1
-    return f"{'right' if right else 'wrong'}, {call.status}"
+def on_video(seed, folder, bodies):
+    """The truth, the calls, and the count of robots found."""
+    (clip, truth), robots = filmed(seed, folder, bodies), Count()
+    with tempfile.TemporaryDirectory() as out:
+        match = referee.analyze(clip, out, camera=clip.with_suffix(".camera.json"), **truth["told"])
+        for time, true in truth["robots"].items():
+            found = [row.box for row in match.tracks.at(float(time)) if row.object == "robot"]
+            robots += paired(found, [own["box"] for own in true], [own["hidden"] for own in true])[1]
+        return truth, match.calls, robots
 
 
-def examine(folder, seeds):
-    bodies, verdicts, right = sim.Bodies(NAO_MESH if NAO_MESH.exists() else None), Counter(), Counter()
-    robots = Count()
+def on_positions(seed):
+    scenario = Scenario(seed)
+    world, official = scenario.staged().world, official_for(scenario.field, "follow")
+    observer = Observer(world, np.random.default_rng(seed))
+    while world.time < scenario.seconds:
+        official.update(observer.scene())
+        world.run_until(world.time + 1 / world.rate)
+    truth = _truth(scenario) | {"visible": [own.time for own in scenario.incidents]}
+    return truth, official.state.calls, Count()
+
+
+def report(results):
+    """`results` yields each seed with its truth, calls and count of robots."""
+    marks, visible, robots, clean = [], [], Count(), []
+    for seed, (truth, calls, count) in results:
+        incidents, sides = [Incident(**own) for own in truth["incidents"]], Sides(**truth["sides"])
+        own = marked(calls, incidents, lambda _, sides=sides: sides)
+        crossings = (mark for mark in own if mark.incident and mark.incident.kind in CROSSINGS)
+        visible += [mark for mark in crossings if mark.incident.time in truth["visible"]]
+        marks, robots = marks + own, robots + count
+        clean.append((truth["group"], all(mark.right for mark in own)))
+        print(seed, *(truth[key] for key in ("drill", "field", "teams")), *own, sep=" | ", flush=True)
+    print(f"\nSimulated: {len(clean)} clips. Tracked robots: {robots if robots.hits else 'not measured'}")
+    print_headlines(marks, visible)
+    for group in Counter(group for group, _ in clean):
+        print(f"Faultless clips, {group}:", share(right for own, right in clean if own == group))
+    print_table(marks)
+
+
+def main(where, first, end, film_only=False):
+    seeds = range(int(first), int(end))
+    if where == "--positions":
+        return report((seed, on_positions(seed)) for seed in seeds)
+    cv2.setNumThreads(1)
+    folder, bodies = Path(where), sim.Bodies(NAO_MESH if NAO_MESH.exists() else None)
+    folder.mkdir(parents=True, exist_ok=True)
     for seed in seeds:
-        clip, truth = filmed(seed, folder, bodies)
-        with tempfile.TemporaryDirectory() as out:
-            match = referee.analyze(clip, out, camera=clip.with_suffix(".camera.json"))
-            for time, true in truth["samples"].items():
-                rows = [row for row in match.tracks.at(float(time)) if row.object == "robot"]
-                boxes, hidden = [robot["box"] for robot in true], [robot["hidden"] for robot in true]
-                pairs, count = paired([row.box for row in rows], boxes, hidden)
-                robots += count
-                for key in ("team", "fallen"):
-                    right[key] += sum(getattr(rows[found], key) == true[index][key] for found, index in pairs)
-        word = verdict(match.calls, truth["events"])
-        verdicts[word] += 1
-        calls = [f"{call.words} at {call.time:.1f} s. {call.reason}" for call in match.calls]
-        print(f"{seed:3} {truth['kind']:14} {match.summary.field:9} {word:16}", *calls, flush=True)
-    print(f"Simulated footage: {dict(verdicts)}")
-    print(
-        f"Robots {robots}",
-        *(f"{key} right {count / robots.hits:.1%}" for key, count in right.items()),
-        sep=", ",
-    )
+        filmed(seed, folder, bodies)
+    if not film_only:
+        report((seed, on_video(seed, folder, bodies)) for seed in seeds)
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
-    examine(Path(sys.argv[1]), range(*map(int, sys.argv[2:])))
+    main(*sys.argv[1:])

@@ -1,116 +1,159 @@
-"""Seeded passages of simulated play in random halls, each with at most one call."""
+"""The exam's passages of play, each fixed by a seed: a drill, a field, teams, a hall and a camera."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from referee import sim
-from referee.geometry.field import Field
-from referee.geometry.records import Sides
-from referee.sim.player import BUILDS
+from referee.sim.world.places import point
+from tests.bench import ball_drills as ball
+from tests.bench import game_drills as game
+from tests.bench.stage import Stage
 
-KINDS = ("goal", "kick_in", "stops_short", "corner_kick", "dribbled_goal", "save", "goal_kick", "scrum")
-PAIRS = [("blue", "red"), ("yellow", "black"), ("gray", "red"), ("blue", "orange"), ("purple", "yellow")]
-FIELDS = {"nao": ("spl-2019", "spl-2020"), "k1": ("hsl-s",)}
-RATE = 25
-
-
-class Scenario(NamedTuple):
-    kind: str
-    hall: sim.Hall
-    play: sim.Play
-    optics: sim.Optics
-    seconds: float
+STREAM = 4000  # training draws its halls from other streams
+BALL_RATE, GAME_RATE = 25, 12  # frames a second
+AFTERMATH = 2.4  # seconds
+TEAMS = {"usual": 0.42, "keepers": 0.35, "mixed": 0.11, "alone": 0.06, "no jerseys": 0.06}
+FIELDS = {"spl-2019": 0.15, "spl-2020": 0.35, "hsl-s": 0.35, "hsl-m": 0.15}
 
 
-def scenario(seed, bodies):
-    """Training draws its halls from other seeds."""
-    rng, kind = np.random.default_rng((1000, seed)), KINDS[seed % len(KINDS)]
-    model = "nao" if "nao" in bodies.robots and rng.random() < 0.6 else "k1"
-    field = Field.load(rng.choice(FIELDS[model]))
-    play = _Director(field, model, rng).stage(kind)
-    seconds = play.ball.rests_from + 2.6
-    path = [play.ball.at(time).position for time in np.linspace(0, seconds, 20)]
+class Drill(NamedTuple):
+    set_up: Callable
+    group: str
+    due: tuple[str, ...]  # the kinds of call; a draw that turns out otherwise is drawn again
+    alone: bool  # whether one team can play it
+
+
+def _drills(group, due, alone=(), together=()):
+    return [Drill(own, group, tuple(due.split()), own in alone) for own in (*alone, *together)]
+
+
+DRILLS = [
+    *_drills(
+        "goal",
+        "goal",
+        [ball.goal, ball.goal, ball.slow_goal, ball.fast_goal, ball.barely_goal, ball.dribbled_goal],
+        [ball.lofted_goal, ball.in_off_the_post, ball.past_a_diving_keeper, ball.own_goal],
+    ),
+    *_drills(
+        "out", "kick_in", [ball.kick_in] * 2, [ball.barely_out, ball.deflected_out, ball.out_past_an_opponent]
+    ),
+    *_drills("out", "corner_kick", together=[ball.corner_kick] * 2 + [ball.deflected_corner]),
+    *_drills("out", "goal_kick", [ball.goal_kick, ball.goal_kick, ball.over_the_bar, ball.side_net]),
+    *_drills(
+        "near miss",
+        "",
+        [ball.short_of_goal, ball.on_the_goal_line, ball.short_of_out, ball.off_the_post] * 3,
+        [ball.along_the_line, ball.save, ball.scrum] * 2,
+    ),
+    *_drills("near miss", "", [ball.short_of_corner, ball.off_the_bar, ball.bouncing_by_the_line]),
+    *_drills("near miss", "", [ball.gets_up, ball.turns_back]),
+    *_drills("near miss", "kick_off", together=[game.just_legal_in_set]),
+    *_drills(
+        "decoy",
+        "",
+        [ball.carried_out, ball.before_the_lens, ball.across_the_field, ball.penalised_robot],
+        [ball.spare_ball, ball.hidden_ball],
+    ),
+    *_drills("decoy", "kick_in", [ball.put_back]),
+    *(
+        Drill(own, "game", tuple(due.split()), False)
+        for own, due in [
+            (game.ball_free, "ball_free kick_off"),
+            (game.indirect_goal, "goal_kick kick_off"),
+            *[(game.motion_in_set, "kick_off motion_in_set")] * 2,
+            (game.misplaced_in_set, "illegal_position kick_off"),
+            (game.enters_the_circle, "illegal_position kick_off"),
+            (game.crowded_goal_area, "illegal_position"),
+            *[(game.fallen, "fallen_robot")] * 2,
+            (game.inactive, "inactive_robot"),
+            *[(ball.leaves_the_field, "leaving_field")] * 2,
+            (game.local_stuck, "local_game_stuck"),
+            (game.global_stuck, "global_game_stuck"),
+            *[(game.half_end, "half_end")] * 2,
+            (game.pushing, "pushing"),
+            (game.ball_holding, "ball_holding"),
+            (game.kick_off, "kick_off"),
+        ]
+    ),
+]
+
+
+class Scenario:
+    """`staged()` gives its world at time 0, as often as asked."""
+
+    def __init__(self, seed, naos=True):
+        self.seed, self.drill = seed, DRILLS[seed % len(DRILLS)]
+        self._of_ball = self.drill.set_up.__module__ == ball.__name__
+        self.rate = BALL_RATE if self._of_ball and self.drill.group != "game" else GAME_RATE
+        rng = np.random.default_rng((STREAM, seed))
+        self.field_name, self.teams = _choice(FIELDS, rng), _choice(TEAMS, rng)
+        while not self._is_possible(naos):
+            self.field_name, self.teams = _choice(FIELDS, rng), _choice(TEAMS, rng)
+        for self._attempt in count():
+            self._rehearse()
+            if tuple(sorted({own.kind for own in self.incidents if own.due})) == self.drill.due:
+                break
+
+    def _is_possible(self, naos):
+        spl = self.field_name.startswith("spl")
+        return not (
+            (spl and (not naos or self.teams == "mixed"))
+            or (self.teams == "alone" and not self.drill.alone)
+            or (self.teams == "no jerseys" and self.rate == GAME_RATE)
+            or (self.field_name == "spl-2019" and self.drill.set_up is game.crowded_goal_area)
+        )
+
+    def staged(self):
+        rng = np.random.default_rng((STREAM, self.seed, 1, self._attempt))
+        stage = Stage(self.field_name, self.teams, rng, self.rate)
+        if self._of_ball:
+            stage.keepers()
+        self.drill.set_up(stage)
+        if self._of_ball:
+            stage.bystanders()
+        return stage
+
+    def _rehearse(self):
+        stage, end = self.staged(), 12.0
+        world, self.path = stage.world, []
+        while world.time < (stage.seconds or end):
+            world.run_until(world.time + 0.2)
+            self.path += [point(own.place) for own in (world.ball, *stage.watched)]
+            if world.incidents or (world.touches and not world.ball.moving):
+                end = min(end, world.time + AFTERMATH)
+        self.field, self.seconds, self.incidents = stage.field, world.time, world.incidents
+        self.sides, self.blasts = world.orders.sides, world.blasts
+
+    def setting(self, bodies):
+        """The hall, the optics and the light."""
+        rng = np.random.default_rng((STREAM, self.seed, 2))
+        return random_setting(self.field, self.path, bodies, rng, self.seconds)
+
+
+def random_setting(field, path, bodies, rng, seconds):
     while not _shows(camera := sim.random_camera(field, rng), path):
         pass
-    hall = sim.Hall(camera, bodies, rng, clutter=rng.uniform(0.4, 1))
-    return Scenario(kind, hall, play, sim.random_optics(rng), seconds)
+    hall, optics = sim.Hall(camera, bodies, rng, clutter=rng.uniform(0.4, 1)), sim.random_optics(rng)
+    flicker, hertz = rng.uniform(0, 0.02) * (rng.random() < 0.3), rng.uniform(1, 9)
+    cloud, passes = rng.uniform(0.7, 1.2) if rng.random() < 0.12 else 1, rng.uniform(0, seconds)
+
+    def light(time):
+        return np.interp(time, (passes, passes + 1), (1, cloud)) + flicker * np.sin(2 * np.pi * hertz * time)
+
+    return hall, replace(optics, noise=min(optics.noise, 2.5)), light
+
+
+def _choice(shares, rng):
+    return str(rng.choice(list(shares), p=list(shares.values())))
 
 
 def _shows(camera, path):
-    """Both goals and the ball's whole path, the ball 5 px high or more."""
+    """Both goals and the whole path, on which a ball would be 5 px high or more."""
     field, radius = camera.field, camera.field.ball_diameter / 2
     tops, bottoms = (camera.to_pixels([(x, y, z) for x, y in path]) for z in (2 * radius, 0))
     goals = [(field.half_length, 0), (-field.half_length, 0)]
     return camera.sees([*path, *goals]).all() and np.linalg.norm(tops - bottoms, axis=1).min() >= 5
-
-
-class _Director:
-    """Plans as if the attackers played towards +x; `self.turn` mirrors the plan."""
-
-    def __init__(self, field, model, rng):
-        self.field, self.model, self.rng, self.height = field, model, rng, BUILDS[model].height
-        self.turn = rng.choice((-1, 1), 2)
-        self.attackers, self.defenders = map(str, rng.permutation(PAIRS[rng.integers(len(PAIRS))]))
-        self.shades = {team: sim.random_shade(team, rng) for team in (self.attackers, self.defenders)}
-        self.players = []
-
-    def stage(self, kind):
-        field, rng = self.field, self.rng
-        x, y, mouth = field.half_length, field.half_width, 0.8 * field.goal.inner_width / 2
-        whole = (field.line_width + field.ball_diameter) / 2
-        keeper_y = -rng.uniform(0.3, 0.8) * mouth
-        keeper = self.player(self.defenders, (x - 0.3, keeper_y), np.pi)
-        in_goal = (x + field.goal.depth - whole, rng.uniform(0.2, 1) * mouth)
-        wide = (x + rng.uniform(0.3, 0.55), rng.uniform(mouth + 0.6, y - 0.4))
-        start = (rng.uniform(1.8, 3.2), rng.uniform(0, 1.8))
-        if kind == "goal":
-            self.kick(self.attackers, start, in_goal, arrival_speed=rng.uniform(0.5, 2))
-        elif kind in ("corner_kick", "goal_kick"):
-            self.kick(self.defenders if kind == "corner_kick" else self.attackers, (3, wide[1] - 0.3), wide)
-        elif kind == "kick_in":
-            along = rng.uniform(-3, 3)
-            self.kick(
-                self.attackers, (along, y - 1.3), (along + rng.uniform(-1, 1), y + rng.uniform(0.3, 0.55))
-            )
-        elif kind == "stops_short":
-            reach = whole - rng.uniform(0.03, 0.1)
-            self.kick(
-                self.attackers, start, (x + reach, in_goal[1]) if rng.random() < 0.6 else (2, y + reach)
-            )
-        elif kind == "save":
-            keeper.wait_until(0.8).fall(lying_for=9)
-            blocked = np.multiply(keeper.at(3).position, self.turn) + np.multiply((-0.25, 0.3), self.height)
-            self.kick(self.attackers, start, blocked, arrival_speed=1.2)
-            self.ball.roll_to(self.at(blocked + rng.uniform((-0.4, 0.2), (0, 0.5))), self.ball.rests_from)
-        elif kind == "dribbled_goal":
-            striker = self.kick(self.attackers, (x - 0.35, in_goal[1]), (x + 0.3, in_goal[1]))
-            striker.walk_to(self.at((x - 0.2, in_goal[1])))
-        else:
-            place = np.array([x - rng.uniform(0.4, 0.8), in_goal[1]])
-            striker = self.kick(self.attackers, place - (0.35, 0), place)
-            striker.walk_to(self.at(place - (0.3 * self.height, 0)))
-            self.player(self.defenders, place - (-0.1, 0.9), 1.5).walk_to(self.at(place - (-0.05, 0.3)))
-        self.player(self.attackers, (0.3 - x, 0), 0)
-        for team, low, high in [(self.attackers, -3.5, 0.5), (self.defenders, -1, 1.5)] * 2:
-            here = rng.uniform((low, -2.6), (high, 0.2))
-            self.player(team, here, rng.uniform(0, 6)).walk_to(self.at(here + rng.uniform(-1, 0.4, 2)))
-        teams = (self.attackers, self.defenders)[:: self.turn[0]]
-        return sim.Play(field, Sides(*teams), self.ball, self.players)
-
-    def at(self, place):
-        return tuple(np.multiply(place, self.turn).tolist())
-
-    def player(self, team, place, heading):
-        across, along = self.at((np.cos(heading), np.sin(heading)))
-        look = sim.random_look(self.model, self.rng, team, len(self.players) % 5 + 1, self.shades[team])
-        self.players.append(sim.Player(sim.RobotActor(self.at(place), np.arctan2(along, across), look)))
-        return self.players[-1]
-
-    def kick(self, team, start, target, arrival_speed=0.0):
-        look = sim.random_ball_look(self.rng, "spl" if self.model == "nao" else None)
-        self.ball = sim.RollingBall(sim.BallActor(self.at(start), self.field.ball_diameter, look))
-        way = np.subtract(target, start)
-        behind = start - 0.75 * self.height * way / np.linalg.norm(way)
-        striker = self.player(team, behind, np.arctan2(way[1], way[0]))
-        return striker.kick(self.ball, self.at(target), 1.8, arrival_speed)
