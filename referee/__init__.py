@@ -8,12 +8,13 @@ from referee.errors import RefereeError
 if TYPE_CHECKING:
     from referee.geometry.camera import Camera
     from referee.match.folder import Match
+    from referee.pipeline.judging import judge
     from referee.pipeline.refereeing import analyze
     from referee.pipeline.stills import detect
     from referee.training.evaluation import evaluate
     from referee.training.train import train
 
-__all__ = ["Camera", "Match", "RefereeError", "analyze", "detect", "evaluate", "train"]
+__all__ = ["Camera", "Match", "RefereeError", "analyze", "detect", "evaluate", "judge", "train"]
 
 # Imported on first use: the command line's help and the speech process need none of them.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "analyze": "pipeline.refereeing",
     "detect": "pipeline.stills",
     "evaluate": "training.evaluation",
+    "judge": "pipeline.judging",
     "train": "training.train",
 }
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from referee.game.actions import MakeCall, NameTeams
+from referee.game.actions import EnterSet, FreeBall, MakeCall, NameTeams, StartSetPlay, Whistle
+from referee.game.book import RuleBook
 from referee.game.log import GameLog
-from referee.game.rules import words
 from referee.geometry.camera import Camera, Lens
 from referee.geometry.field import Field
 from referee.geometry.records import Ball, Box, Call, Robot, Scene, Sides
@@ -17,15 +17,16 @@ from referee.video.frame import Frame
 from referee.video.writer import write_video
 
 SIDES = Sides("blue", "red")
+SPL, HSL = RuleBook.load("spl-2025"), RuleBook.load("hsl-2026").changed(players=5)
 SIZE = (320, 180)
 RATE = 25
 # Offsets in an HSL v20 control packet.
 NUMBER, STOPPED, STATE, LEFT_TEAM, LEFT_SCORE, RIGHT_TEAM, RIGHT_SCORE = 5, 8, 10, 18, 22, 88, 92
 
 
-def call(kind="goal", side="left", status="called", time=1.0, sides=SIDES):
+def call(kind="goal", side="left", status="called", time=1.0, sides=SIDES, **more):
     team = sides.team(side)
-    return Call(time, time + 0.2, kind, side, team, (4.6, 0.2), status, 0.9, "Why", words(kind, team, side))
+    return Call(time, time + 0.2, kind, side, team, (4.6, 0.2), status, 0.9, "Why", "", **more)
 
 
 def made(*arguments, **options):
@@ -33,8 +34,17 @@ def made(*arguments, **options):
     return MakeCall(record.decided, record)
 
 
-def game(*actions, mode="follow"):
-    return GameLog(mode, [NameTeams(0, SIDES), *actions])
+def game(*actions, mode="follow", book=HSL):
+    log = GameLog(book, mode, [NameTeams(0, SIDES)])
+    for action in actions:
+        assert log.append(action), action
+    return log
+
+
+def led(*actions, book=HSL):
+    """A game that we lead, in open play from time 0 after blue's kick-off. Its first two calls are made."""
+    start = StartSetPlay(0, "kick_off", "left"), EnterSet(0), Whistle(0), FreeBall(0)
+    return game(*start, *actions, mode="lead", book=book)
 
 
 def robot(position=(0.0, 0.0), team=None, fallen=False, number=1):
@@ -79,7 +89,7 @@ def summary(source="video.mp4"):
 
 def write_match(folder, source, *actions):
     """Two seconds in which a blue robot walks along +x at 1 m/s."""
-    match, tally = begin_match(folder, summary(source), camera()), Tally()
+    match, tally = begin_match(folder, summary(source), camera(), HSL), Tally()
     tracks = TrackWriter(match.folder)
     for index in range(2 * RATE):
         scene = Scene(index / RATE, index, (robot((index / RATE, 1.0), "blue"),), ball((-2.0, -1.0)))

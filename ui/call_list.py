@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import (
     QGridLayout,
     QListWidget,
@@ -32,13 +32,13 @@ WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 
 
 class CallList(QWidget):
-    reviewed = Signal(int, str)
+    reviewed = Signal(int, str, object)
     undone = Signal()
     picked = Signal(float)
 
     def __init__(self) -> None:
         super().__init__()
-        self._log = GameLog()
+        self._log: GameLog | None = None
         self._shown: Sequence[Call] = ()
         self.list = QListWidget()
         self.list.setItemDelegate(_CallCard(self))
@@ -56,6 +56,8 @@ class CallList(QWidget):
         self.undo.clicked.connect(self.undone)
         for verdict, button in self.buttons.items():
             button.clicked.connect(partial(self._review, verdict))
+        for player in range(1, 10):
+            QShortcut(QKeySequence(str(player)), self).activated.connect(partial(self._name, player))
         for place, button in enumerate([*self.buttons.values(), self.undo]):
             grid.addWidget(button, 1 + place // 2, place % 2)
         self._enable_buttons()
@@ -67,9 +69,12 @@ class CallList(QWidget):
     def call(self, index: Index) -> Call:
         return self._shown[index.row()]
 
-    def show_log(self, log: GameLog) -> None:
-        calls, row = log.state.calls, self.list.currentRow() if log is self._log else -1
-        if row < 0:
+    def show_log(self, log: GameLog | None) -> None:
+        calls, row = (
+            () if log is None else log.state.calls,
+            self.list.currentRow() if log is self._log else -1,
+        )
+        if not 0 <= row < len(calls):
             row = next((i for i, call in enumerate(calls) if call.status == "proposed"), len(calls) - 1)
         elif len(calls) > len(self._shown) and calls[row].status != "proposed":
             row = len(calls) - 1  # but never away from a proposal that the operator may be answering
@@ -81,12 +86,17 @@ class CallList(QWidget):
         self._enable_buttons()
 
     def _review(self, verdict: Verdict) -> None:
-        self.reviewed.emit(self.list.currentRow(), verdict)
+        self.reviewed.emit(self.list.currentRow(), verdict, None)
+
+    def _name(self, player: int) -> None:
+        self.reviewed.emit(self.list.currentRow(), "accept", player)
 
     def _enable_buttons(self) -> None:
         for verdict, button in self.buttons.items():
-            button.setEnabled(self._log.is_legal(Review(0.0, self.list.currentRow(), verdict)))
-        self.undo.setEnabled(self._log.is_legal(Undo(0.0)))
+            button.setEnabled(
+                bool(self._log and self._log.is_legal(Review(0.0, self.list.currentRow(), verdict)))
+            )
+        self.undo.setEnabled(bool(self._log and self._log.is_legal(Undo(0.0))))
 
 
 class _CallCard(QStyledItemDelegate):
@@ -120,5 +130,8 @@ class _CallCard(QStyledItemDelegate):
         bold.setStrikeOut(call.status == "rejected")
         painter.setFont(bold)
         painter.setPen(QColor(theme.TEXT))
-        painter.drawText(text, Qt.AlignmentFlag.AlignLeft, f"{theme.clock(call.time)}   {call.words}")
+        room = text.width() - option.fontMetrics.horizontalAdvance(call.status) - MARGIN
+        headline = f"{theme.clock(call.time)}   {call.words}"
+        headline = painter.fontMetrics().elidedText(headline, Qt.TextElideMode.ElideRight, room)
+        painter.drawText(text, Qt.AlignmentFlag.AlignLeft, headline)
         painter.restore()

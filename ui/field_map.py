@@ -1,13 +1,14 @@
 """The field from above, the camera's side at the bottom."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QMenu, QWidget
 
 from referee.geometry.field import Field
-from referee.geometry.records import Call, Point, Sides
+from referee.geometry.records import JERSEYS, Call, Point, Sides
 from referee.match.tracks import Sighting
 
 from . import theme
@@ -16,6 +17,8 @@ ROBOT, BALL = 7.0, 4.0  # radii on the screen; to scale they would be specks
 
 
 class FieldMap(QWidget):
+    numbered = Signal(int, int)  # a track, and its jersey number
+
     def __init__(self) -> None:
         super().__init__()
         self._field: Field | None = None
@@ -23,17 +26,38 @@ class FieldMap(QWidget):
         self._sightings: Sequence[Sighting] = ()
         self._sides = Sides()
         self._call: Call | None = None
+        self._spot: Point | None = None
         self.setFixedHeight(270)
 
     def show_moment(
-        self, field: Field | None, sightings: Sequence[Sighting], sides: Sides, call: Call | None
+        self,
+        field: Field | None,
+        sightings: Sequence[Sighting],
+        sides: Sides,
+        call: Call | None,
+        spot: Point | None,
     ) -> None:
         if field is not self._field:
             self._lines = (
                 [QPolygonF([QPointF(x, y) for x, y in line]) for line in field.lines] if field else []
             )
         self._field, self._sightings, self._sides, self._call = field, sightings, sides, call
+        self._spot = spot
         self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on a robot asks for its number."""
+        for sighting in self._sightings:
+            if (
+                sighting.object == "robot"
+                and (self.place(sighting.position) - event.position()).manhattanLength() < 2 * ROBOT
+            ):
+                menu = QMenu(self)
+                menu.aboutToHide.connect(menu.deleteLater)
+                for number in range(1, JERSEYS + 1):
+                    menu.addAction(f"Number {number}", partial(self.numbered.emit, sighting.id, number))
+                menu.popup(event.globalPosition().toPoint())
+                return
 
     def place(self, position: Point) -> QPointF:
         return self._transform().map(QPointF(*position))
@@ -53,6 +77,10 @@ class FieldMap(QWidget):
                 self._draw_field(painter, self._field)
                 for sighting in self._sightings:
                     self._draw_object(painter, sighting)
+                if self._spot:
+                    painter.setPen(QPen(QColor(theme.BALL), 2, Qt.PenStyle.DotLine))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawEllipse(self.place(self._spot), 14, 14)
                 if self._call:
                     painter.setPen(QPen(QColor(theme.STATUSES[self._call.status]), 2.5))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -83,3 +111,5 @@ class FieldMap(QWidget):
             painter.setPen(QPen(QColor(theme.DOUBT if sighting.fallen else "white"), 1.5))
             painter.setBrush(theme.jersey(sighting.team))
             painter.drawEllipse(centre, *((1.6 * ROBOT, 0.6 * ROBOT) if sighting.fallen else (ROBOT, ROBOT)))
+            if sighting.player:
+                painter.drawText(centre + QPointF(ROBOT + 2, -ROBOT / 2), str(sighting.player))

@@ -1,13 +1,18 @@
 """One match on the screen: live, being analysed, or replayed."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from referee.errors import RefereeError
-from referee.game.actions import Action, Play, Review, StopPlay, Undo, Verdict
-from referee.game.log import GameLog
+from referee.game.actions import Action, NameRobot, Review, StopPlay, Undo, Verdict
+from referee.game.book import BOOK_NAMES, RuleBook
 from referee.game.state import GameState
+from referee.game.steps import next_step
+from referee.game.words import placing, situation
 from referee.pipeline.feed import Feed, RefereeFeed
 from referee.pipeline.replay import Replay
 
@@ -30,11 +35,12 @@ class MatchPage(QWidget):
         self.feed: Feed | None = None
         self._drawn: tuple[object, ...] = ()
         self._state: GameState | None = None
+        self._no_game = GameState.opening(RuleBook.load(BOOK_NAMES[0]), "follow")
         self.scoreboard, self.video, self.map = Scoreboard(), VideoView(), FieldMap()
         self.calls, self.timeline = CallList(), Timeline()
         self.notice, self.details = theme.label("notice"), theme.label("muted")
         self.play = theme.button("Play")
-        self.start = theme.button("Let robots play  (Enter)", "Return", "go")
+        self.start = theme.button("Go on  (Enter)", name="go")
         self.stop = theme.button("Stop robots  (Space)", name="stop")
         self._timer = QTimer(self)
         self._lay_out()
@@ -65,11 +71,15 @@ class MatchPage(QWidget):
     def _connect(self) -> None:
         self._timer.timeout.connect(self._refresh)
         self.calls.reviewed.connect(self._review)
-        self.calls.undone.connect(lambda: self._act(Undo(self._time)))
+        self.calls.undone.connect(lambda: self.act(Undo(self._time)))
         self.calls.picked.connect(lambda time: self._seek(time - LEAD_IN))
         self.calls.list.currentRowChanged.connect(self._forget_drawing)
+        self.map.numbered.connect(lambda track, player: self.act(NameRobot(self._time, track, player)))
         self.timeline.sought.connect(self._seek)
-        self.start.clicked.connect(lambda: self._act(Play(self._time)))
+        self._enter = QShortcut(QKeySequence("Return"), self)
+        self._enter.setAutoRepeat(False)  # a held key must not run through ready and set
+        self._enter.activated.connect(self._go_on)
+        self.start.clicked.connect(self._go_on)
         self.stop.clicked.connect(self._pause_or_stop)
         self.play.clicked.connect(self._pause_or_stop)
         QShortcut(QKeySequence("Space"), self).activated.connect(self._pause_or_stop)
@@ -82,6 +92,11 @@ class MatchPage(QWidget):
         if self.feed:
             self.feed.close()
         self.feed, self._state = feed, None
+        application = QApplication.instance()
+        assert application is not None
+        application.removeEventFilter(self)
+        if isinstance(feed, RefereeFeed) and feed.job.control:
+            application.installEventFilter(self)
         if feed:
             job = feed.job if isinstance(feed, RefereeFeed) else None
             self.play.setVisible(job is None)
@@ -99,13 +114,30 @@ class MatchPage(QWidget):
     def _time(self) -> float:
         return self.feed.moment.time if self.feed else 0.0
 
-    def _review(self, index: int, verdict: Verdict) -> None:
-        self._act(Review(self._time, index, verdict))
+    def led_state(self) -> GameState | None:
+        match = self.feed.match if self.feed and self.refereeing else None
+        return match.state.at(self._time) if match and match.state.mode == "lead" else None
 
-    def _act(self, action: Action) -> None:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """An open menu would swallow the key that stops the robots."""
+        is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        if is_space and event.type() == QEvent.Type.KeyPress and isinstance(watched, QMenu):
+            self._pause_or_stop()
+            return True
+        return False
+
+    def _review(self, index: int, verdict: Verdict, player: int | None) -> None:
+        self.act(Review(self._time, index, verdict, player))
+
+    def _go_on(self) -> None:
+        match = self.feed.match if self.feed and self.start.isVisibleTo(self) else None
+        if match and (step := next_step(match.state, self._time)):
+            self.act(step[1])  # type: ignore[arg-type]
+
+    def act(self, action: Action) -> None:
         if self.feed:
             try:
-                self.feed.act(action)
+                self.feed.act(replace(action, time=self._time))
             except RefereeError as error:
                 self.feed.notice = str(error)
             self._refresh()
@@ -115,7 +147,7 @@ class MatchPage(QWidget):
         if isinstance(self.feed, Replay):
             self.feed.play(not self.feed.playing)
         elif self.stop.isVisibleTo(self):
-            self._act(StopPlay(self._time))
+            self.act(StopPlay(self._time))
 
     def _seek(self, time: float) -> None:
         if isinstance(self.feed, Replay):
@@ -137,14 +169,15 @@ class MatchPage(QWidget):
             replay.notice = feed.notice or replay.notice
             self.watch(replay)
             return
-        log = feed.match.log if feed.match else GameLog()
-        state, activity = log.state, _activity(feed)
-        if state != self._state:
+        log = feed.match.log if feed.match else None
+        state, activity = log.state if log else self._no_game, _activity(feed)
+        if state is not self._state:
             self._state = state
-            self.scoreboard.show_state(state)
             self.calls.show_log(log)
-        self.start.setEnabled(feed.match is not None and not state.in_play)
-        self.stop.setEnabled(feed.match is not None and state.in_play)
+            step = next_step(state, self._time) if log else None
+            self.start.setText(f"{step[0] if step else 'Go on'}  (Enter)")
+            self.start.setEnabled(step is not None)
+            self.stop.setEnabled(log is not None and not state.held)
         self.play.setText("Pause" if isinstance(feed, Replay) and feed.playing else "Play")
         self.scoreboard.activity.setText(activity)
         self.notice.setText(feed.notice or "")
@@ -158,16 +191,17 @@ class MatchPage(QWidget):
         recent = [
             c for c in state.calls if 0 <= moment.time - c.decided < CAPTION_LASTS and c.status != "rejected"
         ]
-        if camera is None:
+        if feed.match is None:
             message = "" if feed.ended else "Finding the camera and the field…"
         else:
             message = "No video" if moment.frame is None and moment.sightings else ""
         self.video.show_moment(moment, camera, recent[-1] if recent else None, message)
-        self.map.show_moment(
-            camera.field if camera else None, moment.sightings, state.sides, self.calls.selected
-        )
+        field = feed.match.field if feed.match else None
+        self.map.show_moment(field, moment.sightings, state.sides, self.calls.selected, moment.spot)
         self.timeline.show_time(moment.time, feed.duration or 0.0, state.calls)
-        self.scoreboard.clock.setText(theme.clock(moment.time))
+        led = self.led_state()
+        self.scoreboard.show_state(led or state)
+        self.scoreboard.clock.setText(theme.clock(math.ceil(led.clock) if led else moment.time))
         self.details.setText("   ·   ".join(_details(feed)))
 
 
@@ -178,11 +212,17 @@ def _activity(feed: Feed) -> str:
         return "Not refereeing"
     if feed.match is None:
         return "Calibrating"
-    if feed.match.state.started is None:
-        return "Initial: robots wait"
-    if feed.match.state.stopped:
-        return "Stopped: no calls"
-    return "Live" if feed.job.live else "Analysing"
+    state = feed.match.state
+    if state.mode != "lead":
+        return (
+            f"{'Live' if feed.job.live else 'Analysing'}\n{'Stopped' if state.stopped else situation(state)}"
+        )
+    countdown = state.countdown_at(feed.moment.time)
+    first = [state.period.replace("_", " ").capitalize(), *(["Stopped"] if state.stopped else [])]
+    second = situation(state) + (
+        "" if countdown is None else f"  {theme.clock(math.ceil(max(countdown, 0)))}"
+    )
+    return "\n".join(filter(None, (". ".join(first), second, feed.moment.spot and placing(state))))
 
 
 def _details(feed: Feed) -> list[str]:
@@ -190,7 +230,11 @@ def _details(feed: Feed) -> list[str]:
         return [feed.name]
     camera = feed.match.camera
     details = ["Simulated footage"] if feed.match.summary.simulated else []
-    details.append(f"Field {camera.field.name}, positions good to {100 * camera.error:.1f} cm")
+    details.append(
+        f"Field {feed.match.field.name}"
+        + (f", positions good to {100 * camera.error:.1f} cm" if camera else "")
+    )
+    details.append(f"Rules {feed.match.summary.rules}")
     if isinstance(feed, RefereeFeed) and (target := feed.job.control):
         details.append(
             f"Controlling teams {target.teams[0]} and {target.teams[1]} at {target.host}:{target.port}"

@@ -52,7 +52,7 @@ def jersey(team: str | None) -> QColor:
 
 
 def clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(int(seconds), 60))
+    return "{}{}:{:02}".format("-" * (seconds <= -1), *divmod(abs(int(seconds)), 60))
 
 
 def label(name: str = "", text: str = "") -> QLabel:

@@ -16,6 +16,7 @@ from referee.pipeline.replay import Replay
 from referee.pipeline.settings import Settings
 
 from . import theme
+from .game_menu import GameMenu
 from .match_page import MatchPage
 from .video_view import OVERLAYS
 
@@ -77,6 +78,8 @@ class Window(QMainWindow):
             file.addAction(text, QKeySequence(key), opener)
         file.addSeparator()
         file.addAction("Quit", QKeySequence("Ctrl+Q"), self.close)
+        self.game_menu = GameMenu(self, self.page.led_state, self.page.act)
+        self.menuBar().addMenu(self.game_menu)
         view = self.menuBar().addMenu("&View")
         for overlay in OVERLAYS:
             action = view.addAction(overlay)

@@ -19,6 +19,7 @@ app = typer.Typer(
 COMMANDS: dict[str, Callable[..., None]] = {
     "demo": commands.demo,
     "analyze": commands.analyze,
+    "judge": commands.judge,
     "live": commands.live,
     "calibrate": commands.calibrate,
     "detect": models.detect,

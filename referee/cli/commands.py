@@ -7,15 +7,20 @@ from typer import Argument, Option
 
 from referee.cli.options import (
     BallDiameter,
+    Calls,
     CameraFile,
     DivisionName,
     FieldName,
+    GcLog,
+    GcOffset,
     Headless,
     Left,
     Mute,
     Out,
+    Practice,
     Right,
     RobotHeight,
+    Rules,
 )
 from referee.errors import RefereeError
 
@@ -43,6 +48,11 @@ def analyze(
     ball_diameter: BallDiameter = None,
     left: Left = None,
     right: Right = None,
+    rules: Rules = None,
+    calls: Calls = None,
+    practice: Practice = False,
+    gc_log: GcLog = None,
+    gc_offset: GcOffset = None,
 ) -> None:
     """Referee a recording at full speed into a match folder."""
     from referee.cli.running import run_in_terminal
@@ -52,6 +62,31 @@ def analyze(
 
     settings = Settings.among(locals())
     run_in_terminal(Job(Recording(videos), out, settings))
+
+
+def judge(
+    tracks: Annotated[Path, Argument(metavar="TRACKS.csv", help="Positions of the robots and the ball.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The match folder.")],
+    camera: CameraFile = None,
+    field: FieldName = None,
+    division: DivisionName = None,
+    robot_height: RobotHeight = None,
+    ball_diameter: BallDiameter = None,
+    left: Left = None,
+    right: Right = None,
+    rules: Rules = None,
+    calls: Calls = None,
+    practice: Practice = False,
+    gc_log: GcLog = None,
+    gc_offset: GcOffset = None,
+) -> None:
+    """Referee a tracks file from any source, by positions alone."""
+    from referee.cli.running import judge_in_terminal
+    from referee.pipeline.judging import Judge
+    from referee.pipeline.settings import Settings
+
+    settings = Settings.among(locals())
+    judge_in_terminal(Judge(tracks, out, settings))
 
 
 def live(
@@ -65,8 +100,11 @@ def live(
         Literal["off", "control"],
         Option(help="With control, robots are sent the game's state.", rich_help_panel=LINK),
     ] = "off",
-    practice: Annotated[
-        bool, Option("--practice", help="Open play throughout: no call stops it.", rich_help_panel=LINK)
+    hands_free: Annotated[
+        bool,
+        Option(
+            "--hands-free", help="Start and resume play without the operator's key.", rich_help_panel=LINK
+        ),
     ] = False,
     protocol: Annotated[
         Literal["hsl-v20"], Option(help="The packets' format.", rich_help_panel=LINK)
@@ -84,6 +122,9 @@ def live(
     ball_diameter: BallDiameter = None,
     left: Left = None,
     right: Right = None,
+    rules: Rules = None,
+    calls: Calls = None,
+    practice: Practice = False,
 ) -> None:
     """Referee a camera, a stream, or a file played in real time."""
     from referee.cli.running import has_window, run_in_terminal, run_in_window, say
@@ -93,13 +134,14 @@ def live(
     from referee.video.live import open_source
 
     settings = Settings.among(locals())
+    settings.mode(link == "control")
     control = Target.parse(to, teams) if link == "control" else None
     if control:
         numbers = "{} (left) and {} (right)".format(*control.teams)
         say(f"Controlling teams {numbers} with {protocol} packets to {control.host}:{control.port}.")
     elif to or teams:
         say("Nothing is sent: --to and --teams need --link control.")
-    job = Job(open_source(source), out or default_folder(), settings, True, not mute, practice, control)
+    job = Job(open_source(source), out or default_folder(), settings, True, not mute, control)
     (run_in_window if has_window(headless) else run_in_terminal)(job)
 
 
@@ -131,6 +173,11 @@ def open_window(
     ball_diameter: BallDiameter = None,
     left: Left = None,
     right: Right = None,
+    rules: Rules = None,
+    calls: Calls = None,
+    practice: Practice = False,
+    gc_log: GcLog = None,
+    gc_offset: GcOffset = None,
 ) -> None:
     """Open the window, to analyse a video or replay a match. The word `open` may be left out."""
     from referee.cli.running import has_display, run_in_window

@@ -29,6 +29,38 @@ Left = Annotated[
 Right = Annotated[
     str | None, Option(metavar="COLOUR", help="Who defends the right goal.", rich_help_panel=MATCH)
 ]
+RULES = "The rules"
+Rules = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FILE",
+        help="spl-2025, hsl-2026 or a file. Left out, it follows the field.",
+        rich_help_panel=RULES,
+    ),
+]
+Calls = Annotated[
+    str | None,
+    Option(
+        metavar="KIND=HOW,...",
+        help="call, propose or off, as in goal=propose,pushing=off.",
+        rich_help_panel=RULES,
+    ),
+]
+Practice = Annotated[
+    bool,
+    Option("--practice", help="Open play throughout: only goals and outs are called.", rich_help_panel=RULES),
+]
+GcLog = Annotated[
+    Path | None, Option(metavar="FILE", help="The GameController's log of this match.", rich_help_panel=RULES)
+]
+GcOffset = Annotated[
+    float | None,
+    Option(
+        metavar="SECONDS",
+        help="The log's time at the start. Left out, it is worked out.",
+        rich_help_panel=RULES,
+    ),
+]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="The match folder. Left out, a new one in your data folder.")
 ]

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import zip_longest
 
 import typer
 from rich.console import Console
@@ -12,9 +13,11 @@ from rich.progress import Progress
 
 from referee.errors import RefereeError
 from referee.game.state import GameState
+from referee.game.words import placing, situation
 from referee.geometry.camera import Camera
 from referee.match.folder import Match
 from referee.pipeline.job import Job
+from referee.pipeline.judging import Judge
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
 
@@ -63,10 +66,12 @@ def run_in_terminal(job: Job) -> None:
     with ExitStack() as stack:
         with calibrating():
             referee = stack.enter_context(job.start(warn))
+        assert referee.match.camera is not None
         say(describe_camera(referee.match.camera))
-        if job.mode == "lead":
-            warn("The robots are held in `initial`: only the window can start play. Or give --practice.")
-        referee.listeners.append(_print_calls)
+        _describe_rules(referee.match)
+        if job.mode == "lead" and not job.settings.hands_free:
+            warn("The robots are held in `initial`: only the window can start play. Or give --hands-free.")
+        referee.listeners.append(_print_changes)
         with _on_interrupt(referee.stop), Progress(console=console, transient=True) as progress:
             bar = progress.add_task("Refereeing", total=job.source.duration)
             match = referee.run(lambda frame, _: progress.update(bar, completed=frame.time), job.live)
@@ -76,6 +81,20 @@ def run_in_terminal(job: Job) -> None:
         raise typer.Exit(INTERRUPTED)
     if match.summary.problem:
         raise RefereeError(f"{match.summary.problem}; what could be read is in {match.folder}")
+
+
+def judge_in_terminal(judge: Judge) -> None:
+    say(f"Field {judge.match.field.name}.")
+    _describe_rules(judge.match)
+    judge.listeners.append(_print_changes)
+    _print_result(judge.run(), "tracks")
+
+
+def _describe_rules(match: Match) -> None:
+    offset = match.summary.gc_offset
+    say(
+        f"Rules {match.summary.rules}." + ("" if offset is None else f" Time 0 is {offset:g} s into the log.")
+    )
 
 
 @contextmanager
@@ -89,13 +108,23 @@ def _on_interrupt(stop: Callable[[], object]) -> Iterator[None]:
             signal.signal(kind, handler)
 
 
-def _print_calls(before: GameState, after: GameState) -> None:
-    for call in after.calls[len(before.calls) :]:
-        minutes, seconds = divmod(round(call.time, 1), 60)
-        say(f"{minutes:3.0f}:{seconds:04.1f}  {call.words} ({call.status}). {call.reason}")
+def _print_changes(before: GameState, after: GameState) -> None:
+    def tell(time: float, line: str) -> None:
+        minutes, seconds = divmod(round(max(time, 0), 1), 60)
+        say(f"{minutes:3.0f}:{seconds:04.1f}  {line}")
+
+    for old, call in zip_longest(before.calls, after.calls):
+        if call and (old is None or old.status != call.status):
+            tell(call.time, f"{call.words} ({call.status})." + ("" if old else f" {call.reason}"))
+    if after.mode == "lead" and (before.stage, before.stopped) != (after.stage, after.stopped):
+        ball = placing(after) if not after.in_play else None
+        tell(
+            after.time,
+            ". ".join(filter(None, ("Stopped" if after.stopped else situation(after), ball))) + ".",
+        )
 
 
-def _print_result(match: Match) -> None:
+def _print_result(match: Match, source: str = "video") -> None:
     state, summary = match.state, match.summary
     say(f"Score: {state.name('left')} {state.score('left')} - {state.score('right')} {state.name('right')}")
     for side in ("left", "right"):
@@ -103,5 +132,5 @@ def _print_result(match: Match) -> None:
             say(f"Unconfirmed goals for {state.name(side)}: {goals}")
     if state.sides.left:
         say(f"The left goal is defended by {state.sides.left}.")
-    footage = "simulated footage" if summary.simulated else "video"
+    footage = "simulated footage" if summary.simulated else source
     say(f"{summary.frames} frames, {summary.duration:.1f} s of {footage}, saved in {match.folder}")

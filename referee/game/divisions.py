@@ -24,7 +24,3 @@ def usual_division(field: Field) -> Division:
     """The smallest that admits the robots which usually play on this field."""
     tallest = field.robot_height[1]
     return next((d for d in DIVISIONS.values() if tallest <= d.robot_height[1]), DIVISIONS["large"])
-
-
-def rule_book(field: Field) -> str:
-    return "spl-2025" if field.name.startswith("spl") else "hsl-2026"

@@ -1,44 +1,134 @@
-"""Where a game stands. Only actions change it."""
+"""Where a game stands. Only actions change it, and the passing of time."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from referee.geometry.records import Call, Side, Sides
+from referee.game.book import RuleBook
+from referee.game.team import Player, Team
+from referee.geometry.records import Call, Point, SetPlay, Side, Sides, opposite
 
-# follow: people run the game. practice: open play throughout. lead: robots wait for the operator.
+# follow: people run the game. practice: open play throughout. lead: we run it.
 Mode = Literal["follow", "practice", "lead"]
+Stage = Literal["initial", "standby", "ready", "set", "playing", "finished", "timeout"]
+Period = Literal["first_half", "second_half", "first_extra_half", "second_extra_half", "shoot_out"]
 COUNTED = ("called", "accepted")
+UNDER_WAY = ("ready", "set", "playing")
 
 
 @dataclass(frozen=True, slots=True)
 class GameState:
-    mode: Mode = "follow"
-    started: float | None = 0.0  # when play began; None while it is waited for
+    book: RuleBook = field(repr=False)
+    mode: Mode
+    left: Team
+    right: Team
+    clock: float  # seconds left of the half or the shot; it runs below zero
+    time: float = 0.0  # at which the timers were read
+    period: Period = "first_half"
+    stage: Stage = "initial"
+    set_play: SetPlay | None = None
+    kicking: Side | None = None  # None at a kick-off makes it a dropped ball
     stopped: bool = False
+    held: bool = False  # a person stopped the robots, so only a person may set them moving
+    countdown: float | None = None  # of ready, a set play, a timeout or the break
+    whistled: bool = False  # the clock waits for a half's first whistle
+    clock_at_ready: float | None = None  # to which a timeout sets the clock back
+    place: Point = (0.0, 0.0)  # where the ball went out, or the foul was
+    cause: int | None = None  # the call for which play has stopped
+    opener: bool | None = None  # whether the home team took this half's first kick-off
+    over: bool = False
+    numbers: Mapping[int, int] = field(default_factory=dict)  # tracks' jersey numbers, from the operator
     sides: Sides = field(default_factory=Sides)
     calls: tuple[Call, ...] = ()
 
     @classmethod
-    def opening(cls, mode: Mode) -> "GameState":
-        return cls(mode, started=None if mode == "lead" else 0.0)
+    def opening(cls, book: RuleBook, mode: Mode) -> "GameState":
+        state = cls(book, mode, Team.opening(True, book), Team.opening(False, book), book.half_seconds)
+        if mode == "lead":
+            return replace(state, kicking="left")
+        return replace(state, stage="playing", whistled=True)
 
     @property
     def in_play(self) -> bool:
-        return self.started is not None and not self.stopped
+        return self.stage == "playing" and not self.stopped
+
+    @property
+    def robots_move(self) -> bool:
+        return self.stage in ("ready", "playing") and not self.stopped
+
+    def team(self, side: Side) -> Team:
+        return self.left if side == "left" else self.right
 
     def name(self, side: Side) -> str:
         """The team's colour, or its end of the field while that is unknown."""
         return self.sides.team(side) or side
 
-    def present_side(self, call: Call) -> Side:
-        """The end that a call's team defends now: a team takes its goals along when it changes ends."""
-        return self.sides.side_of(call.team) or call.side
+    def side_of(self, home: bool) -> Side:
+        return "left" if self.left.home == home else "right"
+
+    def present_side(self, call: Call) -> Side | None:
+        """The end that a call's team defends now."""
+        return None if call.home is None else self.side_of(call.home)
+
+    def calls_for(self, side: Side) -> list[Call]:
+        return [call for call in self.calls if call.home == self.team(side).home]
 
     def score(self, side: Side) -> int:
-        return sum(goal.status in COUNTED for goal in self._goals(side))
+        """Goals in a shoot-out included, as the GameController counts."""
+        return sum(call.kind == "goal" and call.status in COUNTED for call in self.calls_for(side))
 
     def unconfirmed(self, side: Side) -> int:
-        return sum(goal.status == "proposed" for goal in self._goals(side))
+        return sum(call.kind == "goal" and call.status == "proposed" for call in self.calls_for(side))
 
-    def _goals(self, side: Side) -> list[Call]:
-        return [call for call in self.calls if call.kind == "goal" and self.present_side(call) == side]
+    def clock_at(self, time: float) -> float:
+        waiting = self.stage in ("ready", "set") and self.whistled and self.period != "shoot_out"
+        runs = self.stage == "playing" or (waiting and self.book.clock_runs_in_ready)
+        if self.stopped and (self.period == "shoot_out" or not self.book.clock_runs_when_stopped):
+            runs = False
+        return self.clock - max(time - self.time, 0) if runs else self.clock
+
+    def countdown_at(self, time: float) -> float | None:
+        if self.countdown is None or self.stopped:
+            return self.countdown
+        return self.countdown - max(time - self.time, 0)
+
+    def at(self, time: float) -> "GameState":
+        """With the timers run on. What is due when one ends takes an action."""
+        if time <= self.time:
+            return self
+        state = replace(self, time=time, clock=self.clock_at(time), countdown=self.countdown_at(time))
+        if not self.robots_move:
+            return state
+
+        def served(player: Player) -> Player:
+            if player.timer is None:
+                return player
+            return replace(player, timer=max(player.timer - (time - self.time), 0))
+
+        return state.with_teams(lambda team: team.with_serving(served))
+
+    def with_team(self, side: Side, team: Team) -> "GameState":
+        return replace(self, left=team) if side == "left" else replace(self, right=team)
+
+    def with_teams(self, change: Callable[[Team], Team]) -> "GameState":
+        return replace(self, left=change(self.left), right=change(self.right))
+
+    def with_call(self, index: int, call: Call) -> "GameState":
+        return replace(self, calls=(*self.calls[:index], call, *self.calls[index + 1 :]))
+
+    def entering(self, stage: Stage, countdown: float | None = None) -> "GameState":
+        """A stage in which no set play is pending."""
+        return replace(
+            self,
+            stage=stage,
+            set_play=None,
+            kicking=None,
+            countdown=countdown,
+            clock_at_ready=None,
+            cause=None,
+            stopped=self.stopped and stage in UNDER_WAY,
+        )
+
+    def with_ends_changed(self) -> "GameState":
+        kicking = self.kicking and opposite(self.kicking)
+        return replace(self, left=self.right, right=self.left, sides=self.sides.swapped(), kicking=kicking)

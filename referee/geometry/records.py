@@ -9,10 +9,36 @@ Array = NDArray[Any]
 Point = tuple[float, float]
 Side = Literal["left", "right"]
 Colour = Literal["blue", "red", "yellow", "black", "white", "green", "orange", "purple", "brown", "gray"]
-CallKind = Literal["goal", "kick_in", "corner_kick", "goal_kick"]
+Out = Literal["kick_in", "corner_kick", "goal_kick"]
+FreeKick = Literal[Out, "direct_free_kick", "indirect_free_kick"]
+SetPlay = Literal["kick_off", "penalty_kick", FreeKick]
+Offence = Literal[
+    "fallen_robot",
+    "inactive_robot",
+    "illegal_position",
+    "motion_in_set",
+    "motion_in_standby",
+    "motion_in_stop",
+    "leaving_field",
+    "local_game_stuck",
+    "pushing",
+    "ball_holding",
+    "arms_or_hands",
+    "player_stance",
+    "pick_up",
+    "yellow_card",
+    "red_card",
+]
+CallKind = Literal["goal", SetPlay, Offence, "ball_free", "global_game_stuck", "missed_shot", "half_end"]
+Miss = Literal["saved", "post", "wide", "other", "no_kick"]  # in a shoot-out, the best first
 Status = Literal["called", "proposed", "accepted", "rejected", "lapsed"]
 
 COLOURS: tuple[Colour, ...] = get_args(Colour)  # in the GameController's order
+SIDES: tuple[Side, ...] = get_args(Side)
+OUTS: tuple[Out, ...] = get_args(Out)
+FREE_KICKS: tuple[FreeKick, ...] = get_args(FreeKick)
+OFFENCES: tuple[Offence, ...] = get_args(Offence)
+JERSEYS = 20  # the highest number
 
 
 def opposite(side: Side) -> Side:
@@ -37,6 +63,9 @@ class Sides:
 
     def team(self, side: Side) -> Colour | None:
         return self.left if side == "left" else self.right
+
+    def swapped(self) -> "Sides":
+        return Sides(self.right, self.left)
 
     def side_of(self, team: Colour | None) -> Side | None:
         if team is None or team not in (self.left, self.right):
@@ -106,11 +135,16 @@ class Call:
     time: float  # when it happened
     decided: float  # when the referee knew
     kind: CallKind
-    side: Side  # the end defended by the team that scores or gets the ball
+    side: Side | None  # the end then defended by the team that scores, gets the ball or offends
     team: Colour | None
-    position: Point  # where the ball crossed the line
+    position: Point  # where the ball crossed the line, or else the robot or the ball was
     status: Status
     confidence: float
     reason: str
     words: str
     player: int | None = None
+    track: int | None = None  # the offender's
+    home: bool | None = None  # whether the team is the one that began on the left
+    restart: SetPlay | None = None  # what a foul gives the other team
+    shot: int | None = None  # which of its team's attempts in a shoot-out this ends, from 1
+    miss: Miss | None = None

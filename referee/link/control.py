@@ -1,53 +1,18 @@
 """Telling robots the state of the game."""
 
-import math
 import socket
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from referee.game.divisions import Division
 from referee.game.state import GameState
-from referee.geometry.records import COLOURS, Side
 from referee.link import hsl_v20
+from referee.link.fields import control_fields
 from referee.link.target import Target
 
 PERIOD = 0.5  # seconds
 STOP_BURST, STOP_PERIOD = 5, 0.2  # as the official controller repeats a stop
-HALF = 600  # seconds
-
-
-def control_fields(
-    state: GameState, time: float, teams: tuple[int, int], division: Division
-) -> dict[str, Any]:
-    played = 0.0 if state.started is None else time - state.started
-    # The packet has no word for an unknown colour.
-    spare = (colour for colour in COLOURS if state.sides.side_of(colour) is None)
-
-    def team(side: Side, number: int) -> dict[str, Any]:
-        colour = COLOURS.index(state.sides.team(side) or next(spare))
-        penalties = [0] * division.players + [hsl_v20.SUBSTITUTE] * (hsl_v20.JERSEYS - division.players)
-        return {
-            "teamNumber": number,
-            "fieldPlayerColour": colour,
-            "goalkeeperColour": colour,
-            "goalkeeper": 1,
-            "score": min(state.score(side), 255),
-            "messageBudget": hsl_v20.MESSAGE_BUDGET,
-            "players": [{"penalty": penalty} for penalty in penalties],
-        }
-
-    return {
-        "playersPerTeam": division.players,
-        "competitionType": hsl_v20.COMPETITION_TYPES.index(division.name),
-        "stopped": state.stopped,
-        "state": hsl_v20.INITIAL if state.started is None else hsl_v20.PLAYING,
-        "firstHalf": 1,
-        "kickingTeam": hsl_v20.NO_TEAM,
-        "secsRemaining": max(math.ceil(HALF - played), -(2**15)),
-        "teams": [team("left", teams[0]), team("right", teams[1])],
-    }
 
 
 class Controller:
@@ -75,7 +40,7 @@ class Controller:
         with self._changed:
             if self._closing:
                 return
-            if state.stopped and not self._state.stopped:
+            if (state.stopped and not self._state.stopped) or (state.held and not self._state.held):
                 self._burst = STOP_BURST
             self._state = state
             self._changed.notify()

@@ -33,11 +33,37 @@ TEAM = {
 PLAYER = {"penalty": "B", "secsTillUnpenalised": "B", "cautions": "B"}
 
 HEADER, VERSION = b"RGme", 20
-JERSEYS = 20
 COMPETITION_TYPES = ("small", "middle", "large")
-INITIAL, PLAYING = 0, 3
+STATES = {"ready": 1, "set": 2, "playing": 3, "finished": 4}
+PHASES, TIMEOUT = {"shoot_out": 1, "first_extra_half": 2, "second_extra_half": 2}, 3
+SET_PLAYS: dict[str | None, int] = {
+    "direct_free_kick": 1,
+    "indirect_free_kick": 2,
+    "penalty_kick": 3,
+    "kick_in": 4,
+    "goal_kick": 5,
+    "corner_kick": 6,
+}
+PENALTIES = {
+    None: 0,
+    "illegal_position": 1,
+    "motion_in_set": 2,
+    "motion_in_standby": 2,
+    "motion_in_stop": 3,
+    "local_game_stuck": 4,
+    "fallen_robot": 5,
+    "inactive_robot": 5,
+    "player_stance": 5,
+    "pick_up": 6,
+    "ball_holding": 7,
+    "leaving_field": 8,
+    "arms_or_hands": 9,
+    "pushing": 10,
+    "yellow_card": 11,
+    "red_card": 12,
+    "substitute": 13,
+}
 NO_TEAM = 255
-SUBSTITUTE = 13
 MESSAGE_BUDGET = 12000
 
 

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from referee.documents import writing
 from referee.errors import RefereeError
+from referee.game.book import RuleBook
 from referee.game.log import GameLog
 from referee.geometry.camera import Camera
+from referee.geometry.field import Field
 from referee.match import layout
 from referee.match.folder import Match
 from referee.match.layout import Summary
@@ -32,18 +34,21 @@ def check_destination(out: Path, camera: Camera | None) -> None:
         )
 
 
-def begin_match(out: Path, summary: Summary, camera: Camera) -> Match:
+def begin_match(out: Path, summary: Summary, view: Camera | Field, book: RuleBook) -> Match:
     """An empty match in `out`, or in a subfolder while `out` holds an earlier one."""
-    check_destination(out, camera)
+    check_destination(out, view if isinstance(view, Camera) else None)
     with writing(out):
         folder = _new_subfolder(out, "unfinished") if (out / layout.SUMMARY).exists() else out
         folder.mkdir(parents=True, exist_ok=True)
         layout.write_summary(folder, summary)
-        if not (folder / layout.CAMERA).exists():
-            camera.save(folder / layout.CAMERA)
+        layout.write_rules(folder, book)
+        if isinstance(view, Field):
+            (folder / layout.FIELD).write_text(view.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        elif not (folder / layout.CAMERA).exists():
+            view.save(folder / layout.CAMERA)
         (folder / layout.ACTIONS).touch()
         (folder / layout.CALLS).touch()
-    return Match(folder, summary, camera, GameLog(summary.mode))
+    return Match(folder, summary, view, GameLog(book, summary.mode))
 
 
 def promote(match: Match, out: Path) -> None:

@@ -6,6 +6,7 @@ from referee.game.actions import Action
 from referee.game.log import GameLog
 from referee.game.state import GameState
 from referee.geometry.camera import Camera
+from referee.geometry.field import Field
 from referee.geometry.records import Call
 from referee.match import layout
 from referee.match.layout import Statistic, Summary
@@ -13,15 +14,18 @@ from referee.match.tracks import Tracks
 
 
 class Match:
-    def __init__(self, folder: Path, summary: Summary, camera: Camera, log: GameLog) -> None:
-        self.folder, self.summary, self.camera, self.log = folder, summary, camera, log
+    def __init__(self, folder: Path, summary: Summary, view: Camera | Field, log: GameLog) -> None:
+        self.folder, self.summary, self.log = folder, summary, log
+        self.camera = view if isinstance(view, Camera) else None  # a tracks file needs none
+        self.field = view.field if isinstance(view, Camera) else view
 
     @classmethod
     def open(cls, folder: str | Path) -> "Match":
         folder = Path(folder)
         summary = layout.read_summary(folder)
-        log = GameLog(summary.mode, layout.read_actions(folder))
-        return cls(folder, summary, Camera.load(folder / layout.CAMERA), log)
+        field = folder / layout.FIELD
+        view = Field.load(field) if field.exists() else Camera.load(folder / layout.CAMERA)
+        return cls(folder, summary, view, layout.read_log(folder, summary))
 
     @property
     def state(self) -> GameState:

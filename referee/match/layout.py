@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -10,10 +11,13 @@ from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 import pydantic
+import yaml
 
 from referee.documents import first_problem, read_document, replacing
 from referee.errors import RefereeError
 from referee.game.actions import Action
+from referee.game.book import RuleBook
+from referee.game.log import GameLog
 from referee.game.state import Mode
 from referee.geometry.records import Call, Sides
 
@@ -24,7 +28,9 @@ CALLS = "calls.jsonl"
 TRACKS = "tracks.csv"
 OBSTACLES = "obstacles.csv"
 STATISTICS = "stats.csv"
-FILES = (CAMERA, ACTIONS, CALLS, TRACKS, OBSTACLES, STATISTICS, SUMMARY)
+RULES = "rules.yaml"
+FIELD = "field.json"  # where there is no camera to hold it
+FILES = (CAMERA, FIELD, RULES, ACTIONS, CALLS, TRACKS, OBSTACLES, STATISTICS, SUMMARY)
 
 # A run that was killed stays "running".
 Ending = Literal["running", "complete", "incomplete", "interrupted", "failed"]
@@ -37,12 +43,14 @@ _ACTION: pydantic.TypeAdapter[Action] = pydantic.TypeAdapter(
 class Summary(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(frozen=True, allow_inf_nan=False)
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     sources: list[str] = pydantic.Field(min_length=1)
     simulated: bool = False
     field: str
     rules: str
     mode: Mode
+    gc_log: str | None = None
+    gc_offset: float | None = None
     teams: Sides = Sides()
     status: Ending = "running"
     problem: str | None = None
@@ -82,10 +90,20 @@ def write_summary(folder: Path, summary: Summary) -> None:
         file.write(json.dumps(summary.model_dump(), indent=2) + "\n")
 
 
-def read_actions(folder: Path) -> list[Action]:
+def read_log(folder: Path, summary: Summary) -> GameLog:
     with reading(folder / ACTIONS):
-        lines = (folder / ACTIONS).read_text(encoding="utf-8-sig").splitlines()
-        return [_ACTION.validate_json(line) for line in lines if line.strip()]
+        lines = [
+            line for line in (folder / ACTIONS).read_text(encoding="utf-8-sig").splitlines() if line.strip()
+        ]
+        if summary.version == 1:  # it knew only open play, which the operator could halt
+            kept = (_ACTION.validate_json(line) for line in lines if not re.search(r'"(stop_)?play"', line))
+            return GameLog(RuleBook.load(summary.rules), "practice", kept)
+        return GameLog(RuleBook.load(folder / RULES), summary.mode, map(_ACTION.validate_json, lines))
+
+
+def write_rules(folder: Path, book: RuleBook) -> None:
+    with replacing(folder / RULES) as file:
+        yaml.safe_dump(book.model_dump(), file, sort_keys=False)
 
 
 def append_action(folder: Path, action: Action) -> None:

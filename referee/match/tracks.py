@@ -30,11 +30,15 @@ class Sighting(NamedTuple):
     fallen: bool
     box: Box
     hidden: tuple[Point, ...] = ()  # the outline of the ground behind an obstacle
+    player: int | None = None
 
 
 def sightings(scene: Scene) -> list[Sighting]:
     time, frame = scene.time, scene.frame
-    rows = [Sighting(time, frame, "robot", r.id, r.team, r.position, r.fallen, r.box) for r in scene.robots]
+    rows = [
+        Sighting(time, frame, "robot", r.id, r.team, r.position, r.fallen, r.box, (), r.player)
+        for r in scene.robots
+    ]
     if scene.ball:
         rows.append(Sighting(time, frame, "ball", 0, None, scene.ball.position, False, scene.ball.box))
     for own in scene.obstacles:
@@ -79,10 +83,10 @@ class TrackWriter:
 
 
 def _line(row: Sighting) -> str:
-    time, frame, kind, number, team, (x, y), fallen, (left, top, width, height), hidden = row
+    time, frame, kind, number, team, (x, y), fallen, (left, top, width, height), hidden, player = row
     outline = "," + " ".join(f"{number:.2f}" for point in hidden for number in point) if hidden else ""
     return (
-        f"{time:.3f},{frame},{kind},{number},{team or ''},,{x:.3f},{y:.3f},{int(fallen)},"
+        f"{time:.3f},{frame},{kind},{number},{team or ''},{player or ''},{x:.3f},{y:.3f},{int(fallen)},"
         f"{left:.1f},{top:.1f},{width:.1f},{height:.1f}{outline}\n"
     )
 
@@ -121,11 +125,20 @@ def _rows_after(file: BinaryIO, offset: int) -> Iterator[Sighting]:
     file.readline()
     for line in file:
         if line.endswith(b"\n") and line.strip(b", \r\n"):  # a crash may have left half a row
-            time, frame, kind, number, team, _, x, y, fallen, *edges = line.decode().split(",")
+            time, frame, kind, number, team, player, x, y, fallen, *edges = line.decode().split(",")
             left, top, width, height = map(float, edges[:4])
             outline = [float(number) for cell in edges[4:] for number in cell.split()]
             hidden = tuple(zip(outline[::2], outline[1::2], strict=True))
             place, box = (float(x), float(y)), Box(left, top, width, height)
             yield Sighting(
-                float(time), int(frame), kind, int(number), team or None, place, fallen == "1", box, hidden
+                float(time),
+                int(frame),
+                kind,
+                int(number),
+                team or None,
+                place,
+                fallen == "1",
+                box,
+                hidden,
+                int(player) if player else None,
             )

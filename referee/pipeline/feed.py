@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.errors import RefereeError
 from referee.game.actions import Action
-from referee.geometry.records import Scene
+from referee.geometry.records import Point, Scene
 from referee.match.folder import Match
 from referee.match.tracks import Sighting, sightings
 from referee.pipeline.job import Job
@@ -20,6 +20,7 @@ class Moment(NamedTuple):
     time: float = 0.0
     frame: Frame | None = None
     sightings: Sequence[Sighting] = ()
+    spot: Point | None = None  # where the ball must be put
 
 
 class Feed(ABC):
@@ -83,7 +84,8 @@ class RefereeFeed(Feed):
             referee.run(self._watch, self.job.live)
 
     def _watch(self, frame: Frame, scene: Scene) -> None:
-        self.moment = Moment(frame.time, frame, sightings(scene))
+        spot = self._referee.official.spot if self._referee else None
+        self.moment = Moment(frame.time, frame, sightings(scene), spot)
 
     def _warn(self, warning: str) -> None:
         self.notice = warning

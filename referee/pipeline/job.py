@@ -10,7 +10,6 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from referee.game.divisions import DIVISIONS, usual_division
 from referee.game.state import GameState, Mode
 from referee.link.control import Controller
 from referee.link.target import Target
@@ -33,12 +32,11 @@ class Job:
     settings: Settings
     live: bool = False
     speak: bool = False
-    practice: bool = False
     control: Target | None = None
 
     @property
     def mode(self) -> Mode:
-        return "practice" if self.practice else "lead" if self.control else "follow"
+        return self.settings.mode(self.control is not None)
 
     @contextmanager
     def start(self, warn: Warn) -> Iterator[Referee]:
@@ -46,7 +44,7 @@ class Job:
         with ExitStack() as stack:
             if isinstance(self.source, Stream):
                 stack.enter_context(closing(self.source))
-            referee = Referee(self.source, self.out, self.settings, self.mode)
+            referee = Referee(self.source, self.out, self.settings, self.control is not None)
             if self.speak:
                 stack.enter_context(closing(_voice(referee, warn)))
             if self.control:
@@ -54,9 +52,8 @@ class Job:
             yield referee
 
     def _controller(self, referee: Referee, target: Target, warn: Warn) -> Controller:
-        match, named = referee.match, self.settings.division
-        division = DIVISIONS[named] if named else usual_division(match.camera.field)
-        controller = Controller(target, division, match.state, lambda: referee.time, warn)
+        division = self.settings.division_on(referee.match.field)
+        controller = Controller(target, division, referee.match.state, lambda: referee.time, warn)
         referee.listeners.append(lambda _, after: controller.update(after))
         return controller
 

@@ -52,6 +52,8 @@ class Replay(Feed):
     def _open_video(self) -> Recording | None:
         sources = self._match.summary.sources
         try:
+            if self._match.camera is None or sources[0].lower().endswith(".csv"):
+                raise RefereeError("This match was judged from a tracks file.")
             if is_stream(sources[0]):
                 raise RefereeError("The video of a camera or stream is not recorded.")
             video = Recording(sources)

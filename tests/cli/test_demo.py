@@ -31,7 +31,7 @@ def demo(tmp_path_factory):
 
 def test_the_demo_is_refereed_with_no_help(demo):
     printed, match = demo
-    assert [call.kind for call in match.calls] == ["kick_in", "goal"]
+    assert [call.kind for call in match.calls] == ["kick_in", "ball_free", "goal"]
     assert (match.score, match.summary.field) == ({"blue": 1, "red": 0}, "hsl-s")
     assert "Score: blue 1 - 0 red" in printed
     assert "simulated" in printed

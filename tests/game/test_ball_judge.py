@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.game.rules import BallJudge
+from referee.game.log import GameLog
+from referee.game.official import Official
 from referee.geometry.field import Field
 from referee.geometry.records import Ball, Box, HiddenBall, Scene
-from tests.builders import SIDES, robot
+from tests.builders import SIDES, SPL, robot
 
 FIELD, RATE, RADIUS = Field.load("spl-2020"), 25, 0.05
 WHOLLY_OVER = 4.5 + 0.025 + RADIUS
@@ -43,7 +44,10 @@ def hiding(scenes, since, places):
 
 
 def calls(scenes):
-    return list(filter(None, map(BallJudge(FIELD).update, scenes)))
+    official = Official(FIELD, GameLog(SPL, "practice"))
+    for scene in scenes:
+        official.update(scene)
+    return list(official.state.calls)
 
 
 def told(scenes):

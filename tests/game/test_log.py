@@ -1,11 +1,9 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from referee.game.actions import NameTeams, Play, Review, StopPlay, Undo
+from referee.game.actions import NameTeams, Review, Undo
 from referee.game.log import GameLog
 from referee.geometry.records import Sides
-from tests.builders import SIDES, game, made
+from tests.builders import HSL, SIDES, game, made
 
 
 def score(log):
@@ -33,7 +31,7 @@ def test_a_flipped_corner_is_the_other_teams_goal_kick():
 
 
 def test_a_goal_from_before_the_teams_were_known_gets_its_team():
-    log = GameLog("follow", [made(sides=Sides()), NameTeams(5, SIDES)])
+    log = GameLog(HSL, "follow", [made(sides=Sides()), NameTeams(5, SIDES)])
     assert (log.state.calls[0].team, log.state.calls[0].words, score(log)) == ("blue", "Goal blue", (1, 0))
 
 
@@ -42,41 +40,12 @@ def test_a_team_takes_its_goals_to_the_other_end():
     assert (log.state.calls[0].team, score(log)) == ("blue", (0, 1))
 
 
-def test_when_leading_nothing_is_called_before_play_and_a_call_stops_it():
-    log = game(made(), mode="lead")
-    assert (log.state.calls, log.state.in_play) == ((), False)
-    for action in (Play(1), made(), made()):
-        log.append(action)
-    assert (score(log), log.state.stopped) == ((1, 0), True)
+def test_in_practice_play_goes_on_and_only_the_ball_is_judged():
+    log = game(made(), made("kick_in"), mode="practice")
+    assert log.state.in_play
+    assert not log.append(made("fallen_robot", player=2))
 
 
-def test_in_practice_play_goes_on():
-    assert game(made(), made("kick_in"), mode="practice").state.in_play
-
-
-reviews = st.builds(Review, st.just(0.0), st.integers(-1, 3), st.sampled_from(["accept", "flip", "reject"]))
-calls = st.builds(
-    made,
-    st.sampled_from(["goal", "corner_kick", "kick_in"]),
-    st.sampled_from(["left", "right"]),
-    st.sampled_from(["called", "proposed"]),
-)
-others = st.sampled_from([Undo(0), Play(0), StopPlay(0), NameTeams(0, Sides("red", "blue"))])
-logs = st.builds(
-    GameLog, st.sampled_from(["follow", "practice", "lead"]), st.lists(reviews | calls | others, max_size=20)
-)
-
-
-@given(logs, reviews)
-def test_undo_restores_the_state_before_any_review(log, review):
-    before = log.state
-    if log.append(review):
-        assert log.append(Undo(0))
-    assert log.state == before
-
-
-@given(logs)
-def test_undo_neither_starts_play_nor_loses_a_call(log):
-    before = log.state
-    log.append(Undo(0))
-    assert (log.state.in_play, len(log.state.calls)) == (before.in_play, len(before.calls))
+def test_any_action_can_be_undone_and_later_verdicts_keep_their_calls():
+    log = game(made(), made("kick_in", time=5), Review(9, 1, "flip"), Undo(10, 1))
+    assert [(call.kind, call.team) for call in log.state.calls] == [("kick_in", "red")]

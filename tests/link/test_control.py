@@ -3,15 +3,29 @@ import json
 import pytest
 
 from referee.errors import RefereeError
-from referee.game.actions import NameTeams, Play
+from referee.game.actions import EnterSet, NameTeams, ResumePlay, StartSetPlay, StopPlay, Whistle
+from referee.game.controller.script import Script
 from referee.game.divisions import DIVISIONS, usual_division
 from referee.game.log import GameLog
 from referee.geometry.field import Field
 from referee.geometry.records import Sides
 from referee.link import hsl_v20
-from referee.link.control import Controller, control_fields
+from referee.link.control import Controller
+from referee.link.fields import control_fields
 from referee.link.target import Target
-from tests.builders import LEFT_SCORE, LEFT_TEAM, NUMBER, RIGHT_SCORE, RIGHT_TEAM, STATE, STOPPED, game, made
+from tests.builders import (
+    HSL,
+    LEFT_SCORE,
+    LEFT_TEAM,
+    NUMBER,
+    RIGHT_SCORE,
+    RIGHT_TEAM,
+    STATE,
+    STOPPED,
+    game,
+    made,
+)
+from tests.game.logs import replayed
 
 MIDDLE = DIVISIONS["middle"]
 
@@ -26,19 +40,24 @@ def test_every_official_packet_is_encoded_to_the_same_bytes(shared):
         assert hsl_v20.encode(fields) == path.read_bytes(), path.name
 
 
-def test_open_play_reads_as_the_official_controller_says_it(shared):
-    official = json.loads((shared / "spec/packets/hsl_v20/match/06_whistle_plus_10s.json").read_text())[
-        "fields"
-    ]
-    for team in official["teams"]:
-        team["goalkeeperColour"] = team["fieldPlayerColour"]  # we know no keeper's colour
-    log = GameLog("lead", [NameTeams(0, Sides("red", "blue")), Play(55)])
-    ours = control_fields(log.state, 65.5, (5, 14), MIDDLE) | {"packetNumber": official["packetNumber"]}
-    assert hsl_v20.encode(ours) == hsl_v20.encode(official)
+def test_every_state_of_the_scripted_match_reads_as_the_official_controller_says_it(shared):
+    script, compared = Script.read(shared / "spec/logs/scripted_hsl_v20.yaml"), 0
+    for path in (shared / "spec/packets/hsl_v20/match").glob("*.json"):
+        if ".true" in path.name:
+            continue
+        truth = path.with_suffix(".true.json")  # we do not hide the whistle from the robots
+        packet = json.loads((truth if truth.exists() else path).read_text())
+        official, time = packet["fields"], packet["log_time_s"]
+        for team in official["teams"]:  # we know no keeper's colour, and count no messages
+            team |= {"goalkeeperColour": team["fieldPlayerColour"], "messageBudget": 12000}
+        ours = control_fields(replayed(script, time).state, time, (5, 14), MIDDLE)
+        assert hsl_v20.encode(ours) == hsl_v20.encode(official | {"packetNumber": 0}), path.name
+        compared += 1
+    assert compared == 20
 
 
 def test_an_unknown_colour_never_clashes_with_the_known_one():
-    state = GameLog("practice", [NameTeams(0, Sides(None, "blue"))]).state
+    state = GameLog(HSL, "practice", [NameTeams(0, Sides(None, "blue"))]).state
     left, right = control_fields(state, 1e6, (1, 2), MIDDLE)["teams"]
     assert (left["fieldPlayerColour"], right["fieldPlayerColour"]) == (1, 0)
 
@@ -50,12 +69,19 @@ def test_robots_hear_initial_then_play_then_the_goal_and_a_last_stop(robots):
     )
     packets = [robots.next_packet()]
     assert [packets[0][at] for at in (STATE, LEFT_TEAM, RIGHT_TEAM)] == [0, 5, 14]
-    for action, expected in ((Play(0), [3, 0, 0]), (made(side="right"), [3, 1, 1]), (Play(2), [3, 0, 1])):
+    for action, expected in (
+        (StartSetPlay(0, "kick_off", "left"), [1, 0, 0]),
+        (EnterSet(0), [2, 0, 0]),
+        (Whistle(0), [3, 0, 0]),
+        (made(side="right"), [1, 0, 1]),
+        (StopPlay(2), [1, 1, 1]),
+        (ResumePlay(3), [1, 0, 1]),
+    ):
         log.append(action)
         controller.update(log.state)
         while [packets[-1][at] for at in (STATE, STOPPED, RIGHT_SCORE)] != expected:
             packets.append(robots.next_packet())
-            assert len(packets) < 20
+            assert len(packets) < 40
     controller.close()
     packets += robots.packets()
     assert [packet[STOPPED] for packet in packets[-5:]] == [1] * 5

@@ -8,7 +8,7 @@ from referee.game.actions import Review, Undo
 from referee.geometry.records import Box, Obstacle, Scene
 from referee.match.destination import begin_match, promote
 from referee.match.tracks import Tracks, TrackWriter
-from tests.builders import ball, camera, contents, made, robot, summary, write_match
+from tests.builders import HSL, ball, camera, contents, made, robot, summary, write_match
 
 
 def test_a_match_reopens_with_its_verdicts_and_can_still_undo_them(tmp_path):
@@ -26,7 +26,8 @@ def test_a_match_reopens_with_its_verdicts_and_can_still_undo_them(tmp_path):
         "confidence": 0.9,
         "reason": "Why",
         "words": "Goal red",
-    }
+        "home": False,
+    } | dict.fromkeys(("track", "restart", "shot", "miss"))
     match = Match.open(tmp_path)
     assert match.score == {"blue": 0, "red": 1}
     match.act(Undo(3))
@@ -61,7 +62,9 @@ def test_tracks_read_after_a_crash_or_a_spreadsheet(tmp_path):
     assert list(Tracks(path)) == whole[:-1]
 
 
-@pytest.mark.parametrize("name", ["match.json", "camera.json", "actions.jsonl", "tracks.csv", "stats.csv"])
+@pytest.mark.parametrize(
+    "name", ["match.json", "camera.json", "rules.yaml", "actions.jsonl", "tracks.csv", "stats.csv"]
+)
 def test_a_damaged_file_is_named(tmp_path, name):
     write_match(tmp_path, "a.mp4")
     (tmp_path / name).write_bytes(b"\xff{]\nwhat,\n")
@@ -73,7 +76,7 @@ def test_a_damaged_file_is_named(tmp_path, name):
 def test_a_newer_format_is_refused(tmp_path):
     write_match(tmp_path, "a.mp4")
     path = tmp_path / "match.json"
-    path.write_text(path.read_text().replace('"version": 1', '"version": 2'))
+    path.write_text(path.read_text().replace('"version": 2', '"version": 3'))
     with pytest.raises(RefereeError, match="version"):
         Match.open(tmp_path)
 
@@ -82,14 +85,14 @@ def test_a_newer_format_is_refused(tmp_path):
 def test_somebody_elses_file_is_never_overwritten(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(RefereeError, match=f"its {name} would be overwritten"):
-        begin_match(tmp_path, summary(), camera())
+        begin_match(tmp_path, summary(), camera(), HSL)
     assert contents(tmp_path) == {name: b"mine"}
 
 
 def test_the_folder_may_hold_other_files_and_the_camera_in_use(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     camera().save(tmp_path / "camera.json")
-    assert begin_match(tmp_path, summary(), camera()).folder == tmp_path
+    assert begin_match(tmp_path, summary(), camera(), HSL).folder == tmp_path
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 

@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from referee.game.actions import NameTeams, Play, Review, Undo
+from referee.game.actions import EnterSet, NameTeams, Penalize, ResumePlay, Review, Undo, Whistle
 from referee.geometry.records import Sides
 from referee.speech.announcements import announcements
 from referee.speech.voice import Voice
-from tests.builders import game, made
+from tests.builders import game, led, made
 
 pytestmark = pytest.mark.skipif(not shutil.which("aplay"), reason="listens through ALSA")
 SAMPLES_A_SECOND = 22050
@@ -54,9 +54,21 @@ def test_a_hung_engine_is_killed_and_the_next_line_is_spoken(loudspeaker, monkey
         ("follow", [made(), Review(2, 0, "reject")], ["Correction. No goal"]),
         ("follow", [made(), Review(2, 0, "flip"), Undo(3)], ["Correction. Goal blue"]),
         ("follow", [made(), NameTeams(2, Sides("purple", "red"))], []),
-        ("lead", [Play(0)], ["Playing"]),
-        ("lead", [Play(0), made()], ["Goal blue", "Stop play"]),
+        ("lead", [made()], ["Goal blue", "Ready. Kick-off red"]),
+        ("lead", [made(), EnterSet(2)], ["Set. Kick-off red", "Ball on the centre mark"]),
+        ("lead", [made(), EnterSet(2), Whistle(3)], ["Playing"]),
+        ("lead", [made("kick_in")], ["Kick-in blue", "Stop play"]),
+        ("lead", [made("kick_in"), ResumePlay(2)], ["Playing"]),
+        ("lead", [made("kick_in", status="proposed"), Review(12, 2, "lapse")], ["Kick-in blue"]),
+        ("lead", [made("fallen_robot", player=3)], ["Incapable robot blue 3"]),
+        (
+            "lead",
+            [made("pushing", status="proposed")],
+            ["Possible pushing blue robot in the right half, middle"],
+        ),
+        ("lead", [Penalize(1, "right", 2, "pushing"), Undo(2)], ["Correction. No pushing"]),
     ],
 )
 def test_what_the_last_action_makes_the_referee_say(mode, actions, lines):
-    assert announcements(game(*actions[:-1], mode=mode).state, game(*actions, mode=mode).state) == lines
+    log = led if mode == "lead" else game
+    assert announcements(log(*actions[:-1]).state, log(*actions).state) == lines

@@ -4,7 +4,7 @@ import pytest
 from referee.game.log import GameLog
 from referee.geometry.records import Scene
 from referee.stats.tally import Tally
-from tests.builders import game, made, robot
+from tests.builders import HSL, game, made, robot
 
 
 def totals(seconds, robot_at, rate=25, log=None):
@@ -66,5 +66,5 @@ def test_proposed_goals_are_kept_apart():
 
 
 def test_unknown_teams_are_not_guessed():
-    counted = totals(10, lambda time: robot(fallen=time > 2), log=GameLog())
+    counted = totals(10, lambda time: robot(fallen=time > 2), log=GameLog(HSL))
     assert [counted["falls", team] for team in ("left", "right", "unknown")] == [0, 0, 1]

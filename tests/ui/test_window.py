@@ -126,9 +126,31 @@ def test_led_robots_wait_for_enter_and_stop_on_space(window, qtbot, until, robot
     window.show_subject(job(tmp_path, video, live=True, control=Target.parse(robots.address, None)))
     until(window.page.start.isEnabled)
     assert robots.next_packet()[STATE] == 0
-    for key, stopped in ((Qt.Key_Return, 0), (Qt.Key_Space, 1), (Qt.Key_Space, 1), (Qt.Key_Return, 0)):
+
+    def heard(*now):
+        until(lambda: now in {(packet[STATE], packet[STOPPED]) for packet in robots.packets()})
+
+    enter, space = Qt.Key_Return, Qt.Key_Space
+    for key, *now in (
+        (enter, 1, 0),
+        (enter, 2, 0),
+        (enter, 3, 0),
+        (space, 3, 1),
+        (space, 3, 1),
+        (enter, 3, 0),
+    ):
         qtbot.keyClick(window.page.calls.list, key)
-        until(lambda now=(3, stopped): now in {(p[STATE], p[STOPPED]) for p in robots.packets()})
+        heard(*now)
+
+    menu = window.game_menu
+    menu.popup(QPoint())
+    left = menu.actions()[0].menu()
+    next(action for action in left.actions() if action.text() == "Goal").trigger()
+    heard(1, 0)
+    assert window.page.scoreboard.score.text() == "1 : 0"
+    qtbot.keyClick(menu, space)
+    heard(1, 1)
+    menu.close()
     window.close()
     assert robots.packets()[-1][STOPPED] == 1
     assert Match.open(tmp_path / "match").summary.status == "complete"

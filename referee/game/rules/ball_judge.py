@@ -1,101 +1,118 @@
 """Calls a goal or an out once, each time that the ball in play leaves the field."""
 
 import math
+from dataclasses import replace
 
+from referee.game.places import beyond_lines
 from referee.game.rules.awards import award
-from referee.game.rules.boundary import Exit, margins
+from referee.game.rules.boundary import Exit
+from referee.game.rules.calls import seen
 from referee.game.rules.hidden_exit import HiddenExit
-from referee.game.rules.last_touch import LastTouch
+from referee.game.rules.indirect_goal import checked_goal
 from referee.game.rules.seen_exit import Excursion
-from referee.game.rules.words import words
-from referee.geometry.field import Field
-from referee.geometry.records import Ball, Call, Scene
+from referee.game.watch import Watch
+from referee.game.watch.touches import Touch
+from referee.geometry.records import Ball, Call, Scene, Side
 
 # A ball is in play once it has been seen on the field for a while. After a call people carry it about,
 # so it must also have been put down, or else have been in sight for much longer.
-FIRST_SECONDS, RESTING_SECONDS, ROLLING_SECONDS = 0.2, 0.8, 4.0
-RESTING_METRES = 0.06
+FIRST_SECONDS, ROLLING_SECONDS = 0.2, 4.0
 UNSEEN_SECONDS = 0.5  # a longer gap starts that wait afresh
 RETURN_SECONDS = 5.0  # a ball that turns up outside after a longer gap has been moved, or is another ball
+LONGEST_ROLL = 20.0  # seconds from a touch to the line
+CARRIED_SECONDS = 1.5  # for which a ball stays within a person's reach while it moves
 
 
 class BallJudge:
-    def __init__(self, field: Field) -> None:
-        self.field = field
-        self._has_called = False
+    def __init__(self, watch: Watch) -> None:
+        self._watch, self._has_called = watch, False
+        self._alone = -math.inf  # when the ball last was at rest, or out of people's reach
         self._stop_play()
+
+    def restart(self) -> None:
+        """Play is known to be on."""
+        self._has_called = False
 
     def _stop_play(self) -> None:
         self._in_play = False
         self._inside: tuple[float, Ball] | None = None  # the latest sighting on the field
-        self._rest: tuple[float, Ball] | None = None
         self._in_sight_since = math.inf
         self._excursion: Excursion | None = None
-        self._hidden, self._touches = HiddenExit(self.field), LastTouch()
+        self._hidden = HiddenExit(self._watch.field)
 
     def update(self, scene: Scene) -> Call | None:
-        ball, time = scene.ball, scene.time
-        inside = ball is not None and margins(self.field, ball.position, ball.radius).max() <= 0
-        if self._excursion is None:  # a touch beyond the line comes too late to count
-            self._touches.update(scene)
-        exit = self._exit(scene, inside) if self._in_play else None
-        if exit:
-            call = self._call(exit, scene)
+        watch, time = self._watch, scene.time
+        ball = watch.ball.now
+        inside = ball is not None and beyond_lines(watch.field, ball.position) <= ball.radius
+        if inside and (watch.ball.handled < time or watch.ball.is_resting):
+            self._alone = time
+        if exit := self._exit(scene, inside) if self._in_play else None:
             self._has_called = True
             self._stop_play()
-            return call
+            return self._call(exit)
         if ball and inside:
-            self._in_play = self._in_play or self._resumes(time, ball)
+            self._in_play = self._in_play or self._resumes(time)
             self._inside, self._excursion = (time, ball), None
         return None
 
     def _exit(self, scene: Scene, inside: bool) -> Exit | None:
-        ball, time = scene.ball, scene.time
+        ball, time = self._watch.ball.now, scene.time
         if ball and not inside and self._inside:
             if self._excursion is None and time - self._inside[0] > RETURN_SECONDS:
                 self._stop_play()
                 return None
-            self._excursion = self._excursion or Excursion(self.field, self._inside, time, ball)
-            self._excursion.add(ball)
-        seen = self._excursion.verdict(time, inside) if self._excursion else None
-        return seen or self._hidden.update(time, scene.hidden_ball)
+            self._excursion = self._excursion or Excursion(self._watch.field, self._inside, time, ball)
+            self._excursion.add(time, ball)
+        verdict = self._excursion.verdict(time, inside) if self._excursion else None
+        return verdict or self._hidden.update(time, scene.hidden_ball)
 
-    def _resumes(self, time: float, ball: Ball) -> bool:
+    def _resumes(self, time: float) -> bool:
         if self._inside is None or time - self._inside[0] > UNSEEN_SECONDS:
-            self._in_sight_since, self._rest = time, None
-        slack = max(RESTING_METRES, *ball.spread)
-        if self._rest is None or math.dist(self._rest[1].position, ball.position) > slack:
-            self._rest = (time, ball)
-        wait = ROLLING_SECONDS if self._has_called else FIRST_SECONDS
-        return time - self._in_sight_since >= wait or time - self._rest[0] >= RESTING_SECONDS
+            self._in_sight_since = time
+        ball = self._watch.ball
+        if ball.handled == time and self._has_called:
+            self._in_sight_since = time
+        return (
+            time - self._in_sight_since >= (ROLLING_SECONDS if self._has_called else FIRST_SECONDS)
+            or ball.is_resting
+        )
 
-    def _call(self, exit: Exit, scene: Scene) -> Call:
-        touch = self._touches.touch()
-        toucher = scene.sides.side_of(touch.team) if touch else None
+    def _call(self, exit: Exit) -> Call | None:
+        watch = self._watch
+        touch = watch.touches.last(exit.time - LONGEST_ROLL, exit.time + 0.05)
+        carried = watch.ball.handled >= exit.time and exit.time - self._alone > CARRIED_SECONDS
+        # A person beside the line often stops a ball just as it crosses. That one is out all the same.
+        if touch and touch.by_person and touch.time > exit.time - 0.2:
+            earlier = watch.touches.last(exit.time - LONGEST_ROLL, touch.time - 0.1)
+            touch = earlier if earlier and exit.time - earlier.time < 6 else touch
+        if (touch and touch.by_person) or (carried and (touch is None or touch.time < self._alone)):
+            return None
+        toucher, sure, words = self._toucher(touch)
         kind, side = award(exit, toucher)
-        plain, confidence, reason = exit.plain, exit.confidence, exit.evidence
-        if kind != "goal":
-            if touch is None or toucher is None:
-                plain, confidence, reason = (
-                    False,
-                    0.5 * confidence,
-                    f"{reason} Who touched it last is not known.",
-                )
-            elif touch.sure:
-                confidence, reason = 0.95 * confidence, f"{reason} A robot in {touch.team} touched it last."
-            else:
-                plain, confidence = False, 0.65 * confidence
-                reason += f" A robot in {touch.team} probably touched it last."
-        team = scene.sides.team(side)
-        return Call(
-            exit.time,
-            scene.time,
+        call = seen(
+            watch,
             kind,
             side,
-            team,
+            exit.evidence,
+            exit.plain and (sure or kind == "goal"),
+            exit.time,
             exit.position,
-            "called" if plain else "proposed",
-            confidence,
-            reason,
-            words(kind, team, side),
+        )
+        if kind == "goal":
+            return checked_goal(watch, replace(call, confidence=exit.confidence))
+        share = 0.95 if sure else 0.65 if toucher else 0.5
+        return replace(call, confidence=share * exit.confidence, reason=f"{exit.evidence} {words}")
+
+    def _toucher(self, touch: Touch | None) -> tuple[Side | None, bool, str]:
+        tracks = self._watch.tracks
+        robot = tracks.get(touch.robot) if touch and touch.robot is not None else None
+        if touch is None or robot is None or robot.side is None:
+            return None, False, "Who touched it last is not known."
+        suspects = [tracks[id] for id in touch.others | {robot.id} if id in tracks]
+        sure = touch.plain and all(each.side == robot.side and each.colour_is_sure for each in suspects)
+        ago = f"{self._watch.time - touch.time:.1f} s before the call"
+        return (
+            robot.side,
+            sure,
+            f"A robot in {robot.colour} {'' if sure else 'probably '}touched it last, {ago}.",
         )

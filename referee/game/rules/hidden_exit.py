@@ -6,8 +6,12 @@ from referee.game.rules.boundary import Exit, margins, on_line
 from referee.geometry.field import Field
 from referee.geometry.records import HiddenBall
 
-LIKELY = 0.7  # the share of the ball's possible places that must lie beyond a line
-WAIT_SECONDS = 1.2  # for the ball to show itself again, once it is more likely out than in
+# The share of the ball's possible places that must lie beyond a line. A false proposal is reckoned to cost
+# twice what a missed one does, so it pays from odds of two to one.
+LIKELY = 2 / 3
+# For the ball to show itself again, once it is more likely out than in. The tracker gets two chances, each of
+# a scan of the whole field (0.24 s) and the time in which a candidate proves itself (0.3 s).
+WAIT_SECONDS = 2 * (0.24 + 0.3)
 
 
 class HiddenExit:
@@ -16,9 +20,12 @@ class HiddenExit:
         self._probably_out: float | None = None
 
     def update(self, time: float, hidden: HiddenBall | None) -> Exit | None:
-        beyond = margins(self._field, hidden.places, hidden.radius) if hidden else np.zeros((1, 2))
-        out = beyond.max(axis=1) > 0
-        if hidden is None or out.mean() < 0.5:
+        if hidden is None:
+            self._probably_out = None
+            return None
+        beyond = margins(self._field, hidden.places, hidden.radius)
+        out = (beyond[:, 0] > 0) | (beyond[:, 1] > 0)
+        if out.mean() < 0.5:
             self._probably_out = None
             return None
         if self._probably_out is None:

@@ -1,6 +1,7 @@
 """A ball that is seen beyond a line."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtr
@@ -13,6 +14,8 @@ CLEAR = 2.0  # standard deviations beyond the line that leave no doubt
 CLEAR_SIGHTINGS = 3
 CONFIRM_SECONDS = 0.3  # a bouncing ball seems farther away than it is, and comes back within this time
 LINGER_SECONDS = 1.5  # a ball that stays this long within its uncertainty of the line will get no clearer
+FLYING = 1.0  # m/s; a ball that clears the bar is faster
+BEHIND_NET = 0.15  # metres by which a net gives
 LONGEST_GAP = 1.0  # seconds unseen, after which the way that the ball took is a guess
 
 
@@ -28,8 +31,10 @@ class Excursion:
         self._time = earlier + share * self._gap
         self._crossing = np.add(before.position, share * np.subtract(ball.position, before.position))
         self._clearest, self._latest, self._sightings, self._clear_sightings = ball, ball, 0, 0
+        self._trail: list[tuple[float, Ball]] = [inside]
 
-    def add(self, ball: Ball) -> None:
+    def add(self, time: float, ball: Ball) -> None:
+        self._trail.append((time, ball))
         self._latest, self._clearest = ball, max(self._clearest, ball, key=self._clearance)
         self._sightings += 1
         self._clear_sightings += self._clearance(ball) > CLEAR
@@ -38,8 +43,11 @@ class Excursion:
         lasted, clear = time - self._began, self._clear_sightings >= CLEAR_SIGHTINGS
         if back_inside:
             # Only a net sends the ball straight back; anywhere else it was in the air.
-            return self._exit(False) if clear and self._in_goal else None
-        if clear and lasted >= CONFIRM_SECONDS:
+            if not (clear and self._in_goal and self._is_in_net(self._clearest)):
+                return None
+            exit = self._exit(False)
+            return replace(exit, evidence=f"{exit.evidence} It came straight back.")
+        if clear and lasted >= CONFIRM_SECONDS and not self._may_fly_over(time):
             return self._exit(self._gap <= LONGEST_GAP)
         if (
             lasted >= LINGER_SECONDS
@@ -48,6 +56,12 @@ class Excursion:
         ):
             return self._exit(False)
         return None
+
+    def _may_fly_over(self, time: float) -> bool:
+        """Only the net's catching it tells a fast shot from one over the bar."""
+        (then, before), (now, ball) = self._trail[-min(4, len(self._trail))], self._trail[-1]
+        outward = (abs(ball.position[0]) - abs(before.position[0])) / max(now - then, 1e-3)
+        return self._in_goal and self._is_in_net(ball) and outward > FLYING and time - now < 0.1
 
     def _margin(self, ball: Ball) -> float:
         return float(margins(self._field, ball.position, ball.radius)[self._axis])
@@ -75,8 +89,20 @@ class Excursion:
             confidence *= float(ndtr(past_post))
             if past_post < CLEAR:
                 plain, evidence = False, f"{evidence} It passed too near the post to be sure on which side."
-        if self._in_goal and not self._is_in_net(self._latest):
-            plain, evidence = False, f"{evidence} It did not stay in the net."
+        in_goal, (x, y) = self._in_goal, np.abs(self._latest.position)
+        if in_goal and not self._is_in_net(self._latest):
+            in_goal, evidence = (
+                False,
+                f"{evidence} The net did not hold it: it went over the bar, or beside the goal.",
+            )
+            plain = plain and x > field.post[0] + field.goal.depth + BEHIND_NET
+        elif self._axis == 0 and not in_goal and y < field.post[1] - ball.radius - CLEAR * ball.spread[1]:
+            # A ball in the air seems to cross where it does not.
+            in_goal = self._is_in_net(self._latest)
+            plain, evidence = (
+                False,
+                f"{evidence} It seemed to pass wide, but ended {'in' if in_goal else 'behind'} the goal.",
+            )
         if self._gap > LONGEST_GAP:
             evidence += f" It crossed unseen, within {self._gap:.1f} s."
         confidence *= 1 if plain else 0.8
@@ -84,7 +110,7 @@ class Excursion:
             self._time,
             on_line(field, self._crossing),
             self._axis == 0,
-            self._in_goal,
+            in_goal,
             plain,
             confidence,
             evidence,

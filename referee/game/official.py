@@ -1,0 +1,128 @@
+"""The referee's mind: it takes scenes and acts. Analysis, live play and tracks files all go through it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from referee.game.actions import Action, Change, MakeCall, Observe, Penalize, StartSetPlay
+from referee.game.controller.following import LogFollower
+from referee.game.controller.script import Script
+from referee.game.ends import Ends
+from referee.game.follower import Follower
+from referee.game.leader import Leader
+from referee.game.log import GameLog
+from referee.game.rules.ball_holding import holders
+from referee.game.rules.ball_judge import BallJudge
+from referee.game.rules.fallen_robot import fallen_robots
+from referee.game.rules.forbidden_motion import ForbiddenMotion
+from referee.game.rules.game_stuck import GameStuck
+from referee.game.rules.illegal_position import illegal_positions
+from referee.game.rules.inactive_robot import inactive_robots
+from referee.game.rules.leaving_field import robots_leaving
+from referee.game.rules.offences import OffenceJudge
+from referee.game.rules.penalty_shot import PenaltyShot
+from referee.game.rules.pushing import pushes
+from referee.game.state import GameState
+from referee.game.watch import Watch
+from referee.geometry.field import Field
+from referee.geometry.records import Call, Point, Scene
+
+THINK_SECONDS = 0.15  # between decisions on anything but the ball
+
+
+class Official:
+    def __init__(
+        self,
+        field: Field,
+        log: GameLog,
+        hands_free: bool = False,
+        script: Script | None = None,
+        commit: Callable[[Action], bool] | None = None,
+    ) -> None:
+        """`script` is an official controller's log. `commit` appends to `log`, and may do more."""
+        self.log, self._commit = log, commit or log.append
+        self._watch = watch = Watch(field, log.state)
+        mode = log.state.mode
+        self._leader = Leader(watch, hands_free) if mode == "lead" else None
+        self._follower = Follower(watch) if mode == "follow" and script is None else None
+        self._reader = LogFollower(watch, script) if script else None
+        watch.knows_stage = mode == "lead"
+        self._ends, self._ball = Ends(watch, script is not None), BallJudge(watch)
+        self._stuck, self._shot = GameStuck(watch), PenaltyShot(watch)
+        rules = (fallen_robots, inactive_robots, illegal_positions, ForbiddenMotion(), robots_leaving)
+        self._offences = OffenceJudge(watch, (*rules, self._stuck.local, pushes, holders))
+        self._thought = -THINK_SECONDS
+        self._done: list[Action] = []
+
+    @property
+    def state(self) -> GameState:
+        return self.log.state
+
+    @property
+    def spot(self) -> Point | None:
+        """When leading: where the ball must be put, until it is seen there."""
+        return self._leader.spot if self._leader else None
+
+    @property
+    def numbers(self) -> dict[int, int]:
+        """The jersey numbers of the tracks in sight, as far as they are known."""
+        return {robot.id: robot.number for robot in self._watch.robots if robot.number}
+
+    def update(self, scene: Scene) -> list[Action]:
+        """The actions that the scene led to, which have been applied."""
+        self._done = []
+        watch = self._watch
+        looked = watch.update(scene)
+        if self._reader:
+            self._take(self._reader.steps())
+            if self._reader.has_ended:  # as after a crash of the controller
+                self._reader, self._follower = None, Follower(watch)
+        if looked and scene.time - self._thought >= THINK_SECONDS:
+            self._thought = scene.time
+            self._think(scene)
+        call = self._ball.update(scene)
+        if call and self._follower and not watch.ball_is_live:
+            self._take(self._follower.steps())  # a restart that was taken only just now
+        if call and watch.ball_is_live:
+            self._make(self._shot.missed(call) if self.state.period == "shoot_out" else call)
+            self._take(self._follower.take_up_calls() if self._follower else ())
+        return self._done
+
+    def act(self, action: Action) -> bool:
+        """False, and nothing changes, if it is not legal now."""
+        watch = self._watch
+        if (
+            isinstance(action, Change)
+            and action.position is None
+            and not isinstance(action, MakeCall | Observe)
+        ) and (isinstance(action, StartSetPlay | Penalize) or action.entry(self.state)):
+            action = replace(action, position=watch.ball.position)
+        before = self.state
+        if not self._commit(action):
+            return False
+        watch.notice(self.state)
+        if self.state.in_play and not before.in_play:
+            self._ball.restart()
+        self._done.append(action)
+        return True
+
+    def _think(self, scene: Scene) -> None:
+        self._take(self._ends.steps(scene.sides))
+        if self.state.mode == "practice":
+            return
+        if conductor := self._leader or self._follower:
+            self._take(conductor.steps())
+        self._make(self._stuck.update())
+        self._make(self._shot.update())
+        for call in self._offences.update():
+            self._make(call)
+
+    def _make(self, call: Call | None) -> None:
+        self._take([MakeCall(call.decided, call)] if call else ())
+
+    def _take(self, actions: Iterable[Change]) -> None:
+        for action in actions:
+            policy = self.state.book.policy(action.call.kind) if isinstance(action, MakeCall) else "call"
+            if isinstance(action, MakeCall) and policy == "propose":
+                action = replace(action, call=replace(action.call, status="proposed"))
+            if policy != "off":
+                self.act(action)  # type: ignore[arg-type]

@@ -1,0 +1,44 @@
+"""Walking in set, in standby, or while play is stopped. Stepping in place cannot be seen."""
+
+import math
+from collections.abc import Iterator
+
+from referee.game.rules.boundary import centimetres
+from referee.game.rules.offences import Suspicion
+from referee.game.watch import Watch
+from referee.geometry.records import Offence, Point
+
+STOPPING_SECONDS = 2.0  # for the packet to arrive, the stride to end and the track to settle
+NOISE = 0.1  # metres by which a standing robot's steadied place may stray
+UNHEARD_SECONDS = 4.0  # for which the others must stay, before we trust that we missed no whistle
+
+
+class ForbiddenMotion:
+    def __init__(self) -> None:
+        self._since = -math.inf
+        self._stands: dict[int, Point] = {}
+
+    def __call__(self, watch: Watch) -> Iterator[Suspicion]:
+        state, time = watch.state, watch.time
+        offences: dict[str, Offence] = {"set": "motion_in_set", "standby": "motion_in_standby"}
+        offence = "motion_in_stop" if state.stopped else offences.get(state.stage)
+        if watch.since != self._since:
+            self._since, self._stands = watch.since, {}
+        if offence is None or offence not in state.book.penalties or time - watch.since < STOPPING_SECONDS:
+            return
+        # A set that we only read from the picture tells of a breach only if whistles can be heard.
+        if not watch.knows_stage and not (
+            offence == "motion_in_set" and watch.whistles and state.period != "shoot_out"
+        ):
+            return
+        for robot in watch.robots if offence == "motion_in_standby" else watch.players:
+            # Getting up is allowed, a hand may have moved it, and a track may have passed to a neighbour.
+            unsteady = time - max(robot.handled, robot.posture_since) < STOPPING_SECONDS
+            if robot.fallen or unsteady or robot.id not in self._stands or len(robot.trail) < 3:
+                self._stands[robot.id] = robot.position
+            walked = math.dist(self._stands[robot.id], robot.position)
+            if walked > state.book.limits.motion_distance + NOISE:
+                reason = f"It has moved {centimetres(walked)}."
+                yield Suspicion(
+                    robot, offence, reason, 0.5 if watch.knows_stage else UNHEARD_SECONDS, watch.knows_stage
+                )

@@ -1,0 +1,150 @@
+"""Who played the ball: the robot that was at it when its course changed. Worked out only when asked."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from referee.game.watch.course import Kink, kinks
+from referee.geometry.field import Field
+from referee.geometry.records import Point, Robot
+
+MEMORY_SECONDS = 90.0
+# In robot heights from the robot's middle to the ball's surface.
+REACH, CONTACT, LYING_EXTRA, CLEARLY_NEARER = 0.6, 0.2, 0.25, 0.15
+PULLING = 0.12  # added for a robot that the ball turned towards: nobody pulls a ball
+NEAR_SECONDS = 0.15  # by which the moment of a touch may be off
+HIDDEN_SECONDS = 3.0  # for which a robot that is out of sight may still be where it was
+LONG_GAP = 0.5  # seconds unseen, in which the ball may have been played more than once
+PLAIN = 1.3  # a kink's strength
+POST_METRES = 0.25
+
+
+class Touch(NamedTuple):
+    time: float
+    place: Point
+    robot: int | None  # None: nobody was seen there
+    others: frozenset[int]  # who else it may have been
+    plain: bool  # the ball's course did change
+    by_person: bool = False
+
+
+class _Look(NamedTuple):
+    time: float
+    robots: tuple[Robot, ...]
+    ball: Point | None  # as last seen
+    handled: bool
+
+
+class Touches:
+    def __init__(self, field: Field) -> None:
+        self._field, self._radius = field, field.ball_diameter / 2
+        self._sightings: deque[tuple[float, float, float]] = deque()
+        self._looks: deque[_Look] = deque()
+
+    def see_ball(self, time: float, place: Point, radius: float) -> None:
+        self._radius = radius
+        self._sightings.append((time, *place))
+        while time - self._sightings[0][0] > MEMORY_SECONDS:
+            self._sightings.popleft()
+
+    def see_robots(self, time: float, robots: tuple[Robot, ...], ball: Point | None, handled: bool) -> None:
+        self._looks.append(_Look(time, robots, ball, handled))
+        while time - self._looks[0].time > MEMORY_SECONDS:
+            self._looks.popleft()
+
+    def between(self, start: float, stop: float) -> list[Touch]:
+        return [touch for kink in self._kinks(start, stop) if (touch := self._touch(kink))]
+
+    def last(self, start: float, stop: float) -> Touch | None:
+        """Robots that the ball then all but met are among the others that it may have been."""
+        touch = next(filter(None, map(self._touch, reversed(self._kinks(start, stop)))), None)
+        seen = max((time for time, *_ in self._sightings if time <= stop), default=stop)
+        if stop - seen > LONG_GAP and (touch is None or touch.time < seen):
+            gaps = self.approaches(seen, stop)  # whoever reached a hidden ball may have played it
+            if gaps:
+                return Touch(
+                    seen,
+                    self._looks[-1].ball or (0, 0),
+                    min(gaps, key=gaps.__getitem__),
+                    frozenset(gaps),
+                    False,
+                )
+        if touch is None:
+            return None
+        passed = {
+            id for id, gap in self.approaches(touch.time + 2 * NEAR_SECONDS, stop).items() if gap < CONTACT
+        }
+        return touch._replace(others=touch.others | passed)
+
+    def approaches(self, start: float, stop: float) -> dict[int, float]:
+        """How near each robot that could have reached the ball came to it."""
+        gaps: dict[int, float] = {}
+        before: Point | None = None
+        for look in self._during(start, stop):
+            if look.ball:
+                for robot in look.robots:
+                    gap = self._gap(robot, _nearest_on(before or look.ball, look.ball, robot.position))
+                    if gap < gaps.get(robot.id, REACH):
+                        gaps[robot.id] = gap
+            before = look.ball
+        return gaps
+
+    def met_post(self, start: float, stop: float) -> bool:
+        return any(map(self._is_at_post, self._kinks(start, stop)))
+
+    def _is_at_post(self, kink: Kink) -> bool:
+        return math.dist(np.abs(kink.place), self._field.post) < POST_METRES
+
+    def _kinks(self, start: float, stop: float) -> list[Kink]:
+        rows = np.array([row for row in self._sightings if row[0] >= start - 1]).reshape(-1, 3)
+        return [
+            kink for kink in kinks(rows[:, 0], rows[:, 1:]) if start <= kink.unseen[1] and kink.time <= stop
+        ]
+
+    def _during(self, start: float, stop: float) -> Iterator[_Look]:
+        return (look for look in self._looks if start <= look.time <= stop)
+
+    def _gap(self, robot: Robot, place: Point) -> float:
+        return (math.dist(robot.position, place) - self._radius) / robot.height - LYING_EXTRA * robot.fallen
+
+    def _touch(self, kink: Kink) -> Touch | None:
+        unseen = kink.unseen[1] - kink.unseen[0] > LONG_GAP
+        start, stop = kink.unseen if unseen else (kink.time, kink.time)
+        near = list(self._during(start - NEAR_SECONDS, stop + NEAR_SECONDS))
+        gaps: dict[int, float] = {}
+        others: set[int] = set()
+        for robot in (robot for look in near for robot in look.robots):
+            if (gap := self._gap(robot, kink.place)) < REACH:
+                gaps[robot.id] = min(gap + PULLING * _pulling(robot, kink), gaps.get(robot.id, math.inf))
+            if unseen and self._gap(robot, _nearest_on(*kink.ends, robot.position)) < REACH - CLEARLY_NEARER:
+                others.add(robot.id)
+        in_sight = {robot.id for look in near for robot in look.robots}
+        for look in self._during(start - HIDDEN_SECONDS, stop + HIDDEN_SECONDS):
+            others |= {r.id for r in look.robots if r.id not in in_sight and self._gap(r, kink.place) < REACH}
+        by_person = any(look.handled for look in near)
+        if not gaps:
+            if self._is_at_post(kink) or (
+                not by_person and not others and (kink.strength < 2 * PLAIN or kink.speed < 0.1)
+            ):
+                return None  # the post, the turf or noise
+            return Touch(
+                kink.time, kink.place, min(others, default=None), frozenset(others), False, by_person
+            )
+        nearest = min(gaps, key=gaps.__getitem__)
+        others |= {id for id, gap in gaps.items() if gap < gaps[nearest] + CLEARLY_NEARER}
+        return Touch(kink.time, kink.place, nearest, frozenset(others), kink.strength >= PLAIN)
+
+
+def _pulling(robot: Robot, kink: Kink) -> float:
+    """0 if the ball was pushed straight away from the robot, and 2 if straight towards it."""
+    x, y = kink.place[0] - robot.position[0], kink.place[1] - robot.position[1]
+    return 1 - (x * kink.push[0] + y * kink.push[1]) / (math.hypot(x, y) * math.hypot(*kink.push) + 1e-9)
+
+
+def _nearest_on(start: Point, stop: Point, place: Point) -> Point:
+    x, y = stop[0] - start[0], stop[1] - start[1]
+    share = min(max(((place[0] - start[0]) * x + (place[1] - start[1]) * y) / (x * x + y * y + 1e-12), 0), 1)
+    return start[0] + share * x, start[1] + share * y

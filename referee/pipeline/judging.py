@@ -1,0 +1,150 @@
+"""Refereeing a tracks file: the same rules, on positions alone."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from referee.errors import RefereeError
+from referee.game.book import RuleBook
+from referee.game.places import beyond_lines, end_at
+from referee.game.watch.course import jitter
+from referee.geometry.camera import Camera
+from referee.geometry.field import Field
+from referee.geometry.records import COLOURS, Array, Ball, Box, Colour, Obstacle, Point, Robot, Scene, Sides
+from referee.match import layout
+from referee.match.folder import Match
+from referee.match.foreign import FALLEN, ID, NONE, OBJECT, OBJECTS, PLAYER, TEAM, TIME, X, Y, read_table
+from referee.match.tracks import Tracks
+from referee.pipeline.session import Session
+from referee.pipeline.settings import Settings
+
+ROBOT, BALL = OBJECTS.index("robot"), OBJECTS.index("ball")
+NO_BOX = Box(0, 0, 0, 0)
+LEAST_SPREAD = 0.01  # metres, of a ball's place
+OPENING_SECONDS = 120.0  # in which the teams' ends are worked out
+
+
+class Judge(Session):
+    """Where the file is a match folder's, that folder's field, camera and obstacles are used."""
+
+    def __init__(self, path: Path, out: Path, settings: Settings) -> None:
+        self._table = table = read_table(path)
+        if not len(table):
+            raise RefereeError(f"{path}: it holds no rows")
+        own = (
+            Match.open(path.parent)
+            if path.name == layout.TRACKS and (path.parent / layout.SUMMARY).exists()
+            else None
+        )
+        camera = Camera.load(settings.camera) if settings.camera else own.camera if own else None
+        known = camera.field if camera else own.field if own else None
+        self._field = field = (
+            Field.load(settings.field) if settings.field else known or _fitting(table, settings)
+        )
+        self._people = own.obstacles if own else None
+        heights, diameter = settings.sizes
+        self._height = float(np.mean(heights or field.robot_height))
+        self._radius = (diameter or field.ball_diameter) / 2
+        self._spread = math.hypot(max(_jitter(table), LEAST_SPREAD), camera.error if camera else 0)
+        self._sides = _sides(table, settings.sides)
+        view = camera if camera and camera.field == field else field
+        super().__init__(
+            out, settings, settings.mode(), view, [str(path.absolute())], bool(own and own.summary.simulated)
+        )
+
+    def run(self) -> Match:
+        with self.running():
+            for scene in self._scenes():
+                self.see(scene)
+        self.finish("complete")
+        return self.match
+
+    def _scenes(self) -> Iterator[Scene]:
+        starts = np.flatnonzero(np.diff(self._table[:, TIME], prepend=-1, append=math.inf))
+        people, last = _obstacles(self._people), None
+        upcoming = next(people, None)
+        for count, (start, stop) in enumerate(pairwise(starts)):
+            rows = self._table[start:stop].tolist()
+            time, frame = rows[0][:2]
+            obstacles = [
+                Obstacle((row[X], row[Y]), NO_BOX, ()) for row in rows if row[OBJECT] not in (ROBOT, BALL)
+            ]
+            while upcoming and upcoming[0] <= time:
+                obstacles += [upcoming[1]] if upcoming[0] == time else []
+                upcoming = next(people, None)
+            robots = tuple({row[ID]: self._robot(row) for row in rows if row[OBJECT] == ROBOT}.values())
+            place = self._in_play([(row[X], row[Y]) for row in rows if row[OBJECT] == BALL], last)
+            last = place or last
+            ball = Ball(place, (0, 0), (self._spread, self._spread), self._radius, NO_BOX) if place else None
+            yield Scene(
+                time,
+                count if frame == NONE else int(frame),
+                robots,
+                ball,
+                None,
+                self._sides,
+                tuple(obstacles),
+            )
+
+    def _in_play(self, balls: list[Point], last: Point | None) -> Point | None:
+        """Of several balls, the one nearest to where it was; at first, the one farthest inside."""
+        return min(
+            balls,
+            key=lambda ball: math.dist(ball, last) if last else beyond_lines(self._field, ball),
+            default=None,
+        )
+
+    def _robot(self, row: list[float]) -> Robot:
+        place, player = (row[X], row[Y]), row[PLAYER]
+        team = None if row[TEAM] == NONE else COLOURS[int(row[TEAM])]
+        if team and self._sides.side_of(team) is None:  # a keeper belongs to the team whose goal it keeps
+            team = self.match.state.sides.team(end_at(place))
+        number = None if player == NONE else int(player)
+        return Robot(
+            int(row[ID]), place, (0, 0), self._height, NO_BOX, team, bool(row[FALLEN]), player=number
+        )
+
+
+def _obstacles(tracks: Tracks | None) -> Iterator[tuple[float, Obstacle]]:
+    return ((row.time, Obstacle(row.position, row.box, row.hidden)) for row in tracks or ())
+
+
+def _fitting(table: Array, settings: Settings) -> Field:
+    """The smallest field whose carpet holds nearly all of the positions."""
+    reach = np.quantile(np.abs(table[:, [X, Y]]), 0.98, axis=0)
+    is_hsl = settings.division or (settings.rules and RuleBook.load(settings.rules).stop_play)
+    names = ["hsl-s" if is_hsl else "spl-2020", "hsl-m", "hsl-l"][settings.division == "large" :]
+    fields = [Field.load(name) for name in names]
+    return next((field for field in fields if (reach <= np.add(field.carpet, 0.3)).all()), fields[-1])
+
+
+def _jitter(table: Array) -> float:
+    places = table[table[:, OBJECT] == BALL]
+    alone = places[np.unique(places[:, TIME], return_index=True)[1]][:, [X, Y]]
+    return jitter(alone) if len(alone) > 10 else 0.0
+
+
+def _sides(table: Array, given: Sides) -> Sides:
+    """The two colours most seen. A team stands, on the whole, nearer its own goal; so does its last robot."""
+    robots = table[(table[:, OBJECT] == ROBOT) & (table[:, TEAM] != NONE)]
+    counts = np.bincount(robots[:, TEAM].astype(int), minlength=len(COLOURS))
+    named = [colour for colour in (given.left, given.right) if colour]
+    seen = [COLOURS[index] for index in np.argsort(-counts, kind="stable") if counts[index]]
+    others: list[Colour | None] = [*(colour for colour in seen if colour not in named), None, None]
+    if named:
+        return Sides(given.left or others[0], given.right or others[0])
+
+    def rightward(colour: Colour | None) -> float:
+        own = robots[robots[:, TEAM] == COLOURS.index(colour)] if colour else robots[:0]
+        x = own[own[:, TIME] <= own[0, TIME] + OPENING_SECONDS, X] if len(own) else np.zeros(1)
+        return float(x.mean() + np.quantile(x, (0.05, 0.95)).mean())
+
+    return Sides(*sorted(others[:2], key=rightward))
+
+
+def judge(tracks: str | Path, out: str | Path, **options: object) -> Match:
+    """Referee a tracks file into the match folder `out`. The options are those of `Settings`."""
+    return Judge(Path(tracks), Path(out), Settings.of(**options)).run()
