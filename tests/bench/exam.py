@@ -33,7 +33,7 @@ from tests.bench.scoring import paired
 
 AIM_ERROR = 0.0006  # radians, or 0.4 px, by which the camera file is off in pan and in tilt
 LEAST_ERROR = 0.02  # metres; what a calibration on real footage reports
-ENCODER = {"crf": "25", "preset": "ultrafast", "threads": "1"}
+ENCODER = {"crf": "27", "preset": "ultrafast", "threads": "1"}
 
 
 def miscalibrated(camera, rng):

@@ -11,6 +11,7 @@ from referee.sim.world.orders import Incident
 OUTS = ("kick_in", "corner_kick", "goal_kick")
 CROSSINGS = ("goal", *OUTS)
 EARLY, LATE = 1.5, 4.0  # seconds by which a call may miss its incident
+LONG_HIDDEN = 15.0  # and by which it may follow a crossing
 PROMPT = 0.5
 
 
@@ -56,12 +57,9 @@ def marked(calls, incidents, sides_at):
 
 
 def _may_answer(call, incident):
-    alike = call.kind == incident.kind or {call.kind, incident.kind} <= set(CROSSINGS)
-    return (
-        alike
-        and call.decided >= incident.time - EARLY
-        and min(call.time, call.decided) <= incident.until + LATE
-    )
+    crossings = {call.kind, incident.kind} <= set(CROSSINGS)
+    in_time = incident.time - EARLY <= call.decided <= incident.until + (LONG_HIDDEN if crossings else LATE)
+    return in_time and (crossings or call.kind == incident.kind)
 
 
 def share(hits):
@@ -96,4 +94,4 @@ def print_table(marks):
         ratios = [(len(true), calls), (found, due), (sum(mark.right for mark in true), true)]
         cells = [f"{part / len(whole):.2f}" if whole else "" for part, whole in ratios]
         cells += [len(outright), sum(not mark.right for mark in outright)]
-        print("", name, len(due), len(calls), *cells, "", sep=" | ")
+        print(f"| {name}", len(due), len(calls), *cells, sep=" | ", end=" |\n")

@@ -84,6 +84,7 @@ class Trial:
 
     def report(self):
         """Prints each fault and a summary, and returns the marks."""
+        self.world.run_until(self.world.time + 1)  # for the witness to note the last order
         times, state = [time for time, _, _ in self.history], self.official.state
         marks = marked(
             state.calls, self.world.incidents, lambda time: self.history[bisect(times, time) - 1][1].sides

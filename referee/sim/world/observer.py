@@ -3,11 +3,13 @@
 import math
 from itertools import count
 
+import numpy as np
 from numpy.random import Generator
 
-from referee.geometry.records import Ball, Box, Obstacle, Robot, Scene
+from referee.geometry.records import Array, Ball, Box, HiddenBall, Obstacle, Robot, Scene
 from referee.sim.cameras import overview_camera
-from referee.sim.world.places import along, point, unit
+from referee.sim.world.guesses import Guesses
+from referee.sim.world.places import point, unit
 from referee.sim.world.walker import Walker
 from referee.sim.world.world import World
 
@@ -18,7 +20,7 @@ CAMERA_ERROR = 0.02  # metres
 ROBOT_ERROR_LASTS = 0.7  # seconds
 BALL_MISSED, CARRIED_SEEN = 0.05, 0.3  # shares of the frames
 LOST_EVERY, SWAPPED_EVERY = 240, 15  # seconds: of any robot, and of two that touch
-GIRTH = 0.17  # the radius of what a body hides, in its heights
+UPRIGHT, LYING = (1, 0.15), (0.2, 0.4)  # the height and the radius of what a body hides, in its heights
 
 
 class Observer:
@@ -33,6 +35,8 @@ class Observer:
         self._foot, self._shift = complex(x, y), complex(*rng.normal(0, CAMERA_ERROR, 2))
         self._fresh_ids = count(1)
         self._ids = {robot: next(self._fresh_ids) for robot in world.robots}
+        self._last_ball: Ball | None = None
+        self._guesses: Guesses | None = None
         self._errors = dict.fromkeys(world.robots, 0j)
 
     def scene(self) -> Scene:
@@ -45,7 +49,8 @@ class Observer:
             world.time,
             world.ticks,
             robots=self._robots(),
-            ball=self._ball(),
+            ball=(ball := self._ball()),
+            hidden_ball=self._hidden_ball(ball),
             sides=world.orders.sides,
             obstacles=tuple(Obstacle(point(place), NO_BOX, ()) for place in on_carpet),
             whistle=any(0 <= world.time - start - 0.15 < 1 / world.rate for start, _ in world.blasts[-3:]),
@@ -79,7 +84,7 @@ class Observer:
         world, ball = self._world, self._world.ball
         if self._rng.random() > (CARRIED_SEEN if ball.carried else 1 - BALL_MISSED):
             return None
-        if any(map(self._hides_ball, (*world.robots, *world.people))):
+        if self._are_hidden(np.array([ball.place]), ball.lift)[0]:
             return None
         eye = self._height - ball.radius
         seems = self._foot + (ball.place - self._foot) * eye / max(eye - ball.lift, 0.1)
@@ -92,14 +97,20 @@ class Observer:
         x, y = (math.hypot(a, b, CAMERA_ERROR) for a, b in zip(point(radial), point(sideways), strict=True))
         return Ball(point(place), point(ball.velocity), (x, y), ball.radius, NO_BOX)
 
-    def _hides_ball(self, body: Walker) -> bool:
-        ball = self._world.ball
-        sight = self._foot - ball.place
-        offset = body.place - ball.place
-        ahead, aside = along(offset, unit(sight)), along(offset, 1j * unit(sight))
-        ray = ball.lift + ball.radius + self._height * ahead / abs(sight)
-        top, girth = (0.2, 0.4) if body.down else (1, GIRTH)
-        return ahead > 0 and abs(aside) < girth * body.height and ray < top * body.height
+    def _hidden_ball(self, ball: Ball | None) -> HiddenBall | None:
+        if self._last_ball and not ball:
+            self._guesses = Guesses(self._world, self._last_ball, self._rng)
+        self._last_ball = ball
+        return self._guesses.update(self._are_hidden) if self._guesses and not ball else None
+
+    def _are_hidden(self, places: Array, lift: float = 0.0) -> Array:
+        """Whether a body stands between the camera and a ball at each place."""
+        bodies, sights = (*self._world.robots, *self._world.people), self._foot - places
+        offsets = (np.array([body.place for body in bodies])[:, None] - places) * abs(sights) / sights
+        shapes = np.array([LYING if body.down else UPRIGHT for body in bodies])
+        tops, girths = (shapes.T * [body.height for body in bodies])[..., None]
+        ray = lift + self._world.ball.radius + self._height * offsets.real / abs(sights)
+        return np.asarray(((offsets.real > 0) & (abs(offsets.imag) < girths) & (ray < tops)).any(axis=0))
 
     def _seen_at(self, place: complex, angles: complex) -> complex:
         sight = place - self._foot

@@ -98,7 +98,7 @@ class Witness:
     def _is_misplaced(self, robot: Walker) -> bool:
         world, orders, field = self._world, self._orders, self._world.field
         end, taking = orders.end_of(robot.team), robot.team == orders.takers
-        clearance = field.circle_radius + robot.radius
+        clearance, marks = field.circle_radius + robot.radius, field.markings
         if orders.set_play == "kick_off" and (orders.stage == "set" or (self._protected and not taking)):
             if abs(robot.place) < clearance:
                 return not taking
@@ -107,16 +107,21 @@ class Witness:
         if not orders.in_play:
             return False
         if self._protected and not taking and world.time - self._changed > TO_CLEAR:
+            if world.league == "hsl" and world.restart.set_play == "goal_kick":
+                return self._is_in(robot, -end, marks.penalty_area_length, marks.penalty_area_width)
             return abs(robot.place - world.ball.place) < clearance
         return robot in [own for own in self._in_area if own.team == robot.team][GOAL_AREA_ROBOTS:]
 
     def _in_goal_area(self, robot: Walker) -> bool:
-        field, marks = self._world.field, self._world.field.markings
-        depth = field.half_length - self._orders.end_of(robot.team) * robot.place.real - robot.radius
-        return (
-            depth < marks.goal_area_length
-            and abs(robot.place.imag) - robot.radius < marks.goal_area_width / 2
+        marks = self._world.field.markings
+        return self._is_in(
+            robot, self._orders.end_of(robot.team), marks.goal_area_length, marks.goal_area_width
         )
+
+    def _is_in(self, robot: Walker, end: int, depth: float, width: float) -> bool:
+        """Whether a foot is in an area before a goal."""
+        from_line = self._world.field.half_length - end * robot.place.real
+        return max(from_line - depth, abs(robot.place.imag) - width / 2) < robot.radius and depth > 0
 
     def _holds(self, kind: str, robot: Walker | None, condition: bool, limit: float = 0.0) -> None:
         """An incident begins once the condition has held for `limit` seconds, and lasts while it does."""
