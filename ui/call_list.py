@@ -25,6 +25,7 @@ Index = QModelIndex | QPersistentModelIndex
 VERDICTS: dict[Verdict, tuple[str, str]] = {
     "accept": ("Accept", "A"),
     "flip": ("Flip team", "F"),
+    "turn": ("Goal or wide", "G"),
     "reject": ("Reject", "R"),
 }
 MARGIN, HEADLINE = 10, 24
@@ -59,7 +60,7 @@ class CallList(QWidget):
         for player in range(1, 10):
             QShortcut(QKeySequence(str(player)), self).activated.connect(partial(self._name, player))
         for place, button in enumerate([*self.buttons.values(), self.undo]):
-            grid.addWidget(button, 1 + place // 2, place % 2)
+            grid.addWidget(button, 1 + place // 2, place % 2, 1, 2 if button is self.undo else 1)
         self._enable_buttons()
 
     @property

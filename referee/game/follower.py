@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from referee.game import actions as do
 from referee.game import formation
 from referee.game.actions import Change
-from referee.game.places import CENTRE, beyond_lines, end_at, spot_for
+from referee.game.places import CENTRE, end_at, spot_for
 from referee.game.record import BALL_CALLS
 from referee.game.rules.calls import seen
+from referee.game.rules.unseen_stoppage import unseen_stoppage
 from referee.game.state import COUNTED, Stage
 from referee.game.watch import Watch
+from referee.game.watch.restart import Restart
 from referee.geometry.records import OUTS, Call, Point, SetPlay, Side, opposite
 
 ON_THE_MARK = 0.3  # metres
-KICKED = 0.4  # metres from where it lay
 TAKEN_AWAY_SECONDS = 4.0  # out of sight since a person was at it
 BLASTS_SECONDS = 3.0  # within which several whistles are one signal
 FROZEN_SECONDS = 4.0
@@ -83,24 +84,29 @@ class Follower:
         watch, state, ball, restart = self._watch, self._watch.state, self._watch.ball, self._watch.restart
         robots, time = formation.on_field(watch), watch.time
         walkers = sum(robot.is_walking for robot in robots)
-        if ball.rest_since > self._started and (marked := self._on_a_mark()):
-            by_hand = max(ball.handled, ball.jumped) > ball.rest_since - 1
-            if (by_hand and marked[0] == "kick_off") or self._stand_for(marked[0], 2):
-                self._cause = None
-                yield self._observe("ready", *marked)
+        by_hand = max(ball.handled, ball.jumped) > ball.rest_since - 1
+        put_down = by_hand and ball.is_resting and ball.rest_since > self._started
+        if put_down and state.set_play is None and (call := unseen_stoppage(watch)):
+            yield from [do.ResumePlay(time, by="rules")] * state.stopped
+            yield do.MakeCall(time, call)
+            yield from self.take_up_calls()
+            if self._cause is not None:
                 return
+        marked = self._on_a_mark() if ball.rest_since > self._started else None
+        if marked and ((by_hand and marked[0] == "kick_off") or self._stand_for(marked[0], 2)):
+            self._cause = None
+            yield self._observe("ready", *marked)
+            return
         if state.set_play and restart:
             yield from self._settle_by_placement()
-            if restart.taken <= time or self._is_kicked(restart.awarded):
-                restart.taken = min(restart.taken, time)
-                yield do.MakeCall(
-                    time, seen(watch, "ball_free", watch.state.kicking, "The ball has been played.")
-                )
-                yield self._observe("playing")
+            if restart.taken <= time:
+                yield from self._free(restart, "The ball has been played.")
+            elif not state.stopped and self._has_expired(restart):
+                yield from self._free(restart, "Its time is up.")
             elif state.stopped and restart.place and (walkers or not robots or not ball.is_resting):
                 yield do.ResumePlay(time, by="rules")
         elif state.stopped:
-            if walkers or self._is_kicked(watch.since):
+            if walkers or watch.is_kicked(watch.since):
                 yield do.ResumePlay(time, by="rules")
         elif self._is_dropped(walkers, len(robots)):
             yield self._observe("ready", "kick_off")
@@ -110,6 +116,18 @@ class Follower:
             and formation.all_still(robots, FROZEN_SECONDS)
         ) and (ball.is_resting or time - ball.seen > 1 or time - ball.handled < 1):
             yield do.Observe(time, "playing", stopped=True)
+
+    def _free(self, restart: Restart, reason: str) -> Iterator[Change]:
+        watch = self._watch
+        # If the out was only proposed, and nobody was seen at the ball, play may never have stopped.
+        if restart.is_sure or restart.kind not in OUTS or watch.ball.handled > restart.awarded:
+            yield do.MakeCall(watch.time, seen(watch, "ball_free", watch.state.kicking, reason))
+        yield self._observe("playing")
+
+    def _has_expired(self, restart: Restart) -> bool:
+        """From the latest moment at which it can have begun. Its end lifts rules, and invents none."""
+        began = restart.began if restart.kind == "kick_off" else max(restart.began, restart.placed)
+        return self._watch.time - began >= self._watch.state.book.set_plays[restart.kind].seconds
 
     def _is_dropped(self, walkers: int, robots: int) -> bool:
         """The ball has been taken away, or lies stuck, and the robots walk back."""
@@ -152,12 +170,14 @@ class Follower:
         if self._stand_for(set_play, 1 if marked else state.book.settled_seconds) and (
             marked or state.stage == "ready"
         ):
-            takers = takers or (state.kicking if state.stage == "ready" else None) or formation.takers(watch)
+            after_goal = self._cause is not None and state.stage == "ready"
+            takers = takers or (None if after_goal else formation.takers(watch)) or state.kicking
             yield self._observe("set", set_play, takers)
-        elif self._is_kicked(watch.since) and (state.stage == "ready" or any(r.is_walking for r in robots)):
+        elif watch.is_kicked(watch.since) and (state.stage == "ready" or any(r.is_walking for r in robots)):
             yield self._observe("playing")  # no kick-off came: play has simply gone on
         elif state.stage == "initial" and sum(robot.is_walking for robot in watch.robots) >= 2:
-            yield self._observe("ready", "kick_off")
+            second = state.period == "second_half" and state.opener is not None
+            yield self._observe("ready", "kick_off", state.side_of(not state.opener) if second else None)
 
     def _in_set(self) -> Iterator[Change]:
         watch, state, restart = self._watch, self._watch.state, self._watch.restart
@@ -172,18 +192,17 @@ class Follower:
             and self._cause is not None
         ) and formation.takers(watch) == opposite(state.present_side(cause) or "left"):  # not a dropped ball
             yield do.Review(time, self._cause, "accept", by="rules")
-        # Where whistles can be heard, one robot that sets off alone has merely jumped the gun.
-        alone = not watch.whistles and any(
-            math.dist(r.position, watch.ball.rest) < 2 * r.height for r in walkers
-        )
+        # Where whistles can be heard, robots that set off without one have merely jumped the gun.
+        striker = watch.nearest(watch.ball.rest, watch.team(state.kicking))[1]
+        set_off = len(walkers) > len(robots) / 3 if watch.hears else len(walkers) >= 2 or striker in walkers
         if watch.whistles and watch.whistles[-1] > watch.since - 1:
             began, reason = watch.whistles[-1], "The whistle was heard."
-        elif (restart and restart.taken <= time) or self._is_kicked(watch.since):
+        elif (restart and restart.taken <= time) or watch.is_kicked(watch.since):
             began, reason = time, "The ball has been played."
-        elif placed and (len(walkers) >= 2 or alone):
+        elif placed and set_off:
             began, reason = time - 1, "The robots have set off."
         else:
-            if len(walkers) >= 2:
+            if len(walkers) >= 2 and not placed:
                 yield self._observe("ready", state.set_play, state.kicking)
             return
         takers = state.kicking
@@ -212,21 +231,6 @@ class Follower:
             return False
         return set_play == "penalty_kick" or any(
             formation.in_own_halves(watch, robots, swapped) for swapped in (False, True)
-        )
-
-    def _is_kicked(self, since: float) -> bool:
-        """The ball lay on the field, and a robot has sent it off."""
-        watch, ball = self._watch, self._watch.ball
-        if ball.last_rest is None or ball.now is None:
-            return False
-        left, place = ball.last_rest
-        fresh = left > since and watch.time - left < 1.5 and max(ball.handled, ball.jumped) < left - 0.5
-        on_field = beyond_lines(watch.field, place) < ball.now.radius
-        return (
-            fresh
-            and on_field
-            and math.dist(place, ball.now.position) > KICKED
-            and watch.is_within_play(place)
         )
 
     def _final_whistle(self) -> float | None:

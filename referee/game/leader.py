@@ -32,6 +32,8 @@ class Leader:
             return None
         if state.in_play and watch.restart and (watch.restart.place or state.book.stop_play):
             return None
+        if watch.restart and watch.restart.is_unseen:
+            return None
         return None if watch.ball.rests_at(spot, state.book.placing_distance + watch.ball.slack / 2) else spot
 
     def steps(self) -> Iterator[Change]:

@@ -16,11 +16,12 @@ from referee.game.rules.fallen_robot import fallen_robots
 from referee.game.rules.forbidden_motion import ForbiddenMotion
 from referee.game.rules.game_stuck import GameStuck
 from referee.game.rules.illegal_position import illegal_positions
-from referee.game.rules.inactive_robot import inactive_robots
+from referee.game.rules.inactive_robot import InactiveRobots
 from referee.game.rules.leaving_field import robots_leaving
 from referee.game.rules.offences import OffenceJudge
 from referee.game.rules.penalty_shot import PenaltyShot
 from referee.game.rules.pushing import pushes
+from referee.game.rules.second_look import second_look
 from referee.game.state import GameState
 from referee.game.watch import Watch
 from referee.geometry.field import Field
@@ -37,18 +38,22 @@ class Official:
         hands_free: bool = False,
         script: Script | None = None,
         commit: Callable[[Action], bool] | None = None,
+        hears: bool = False,
     ) -> None:
-        """`script` is an official controller's log. `commit` appends to `log`, and may do more."""
+        """`script` is an official controller's log. `commit` appends to `log`, and may do more.
+
+        With `hears`, whistles are known to be audible before the first has come.
+        """
         self.log, self._commit = log, commit or log.append
         self._watch = watch = Watch(field, log.state)
         mode = log.state.mode
         self._leader = Leader(watch, hands_free) if mode == "lead" else None
         self._follower = Follower(watch) if mode == "follow" and script is None else None
         self._reader = LogFollower(watch, script) if script else None
-        watch.knows_stage = mode == "lead"
+        watch.knows_stage, watch.hears = mode == "lead", hears
         self._ends, self._ball = Ends(watch, script is not None), BallJudge(watch)
         self._stuck, self._shot = GameStuck(watch), PenaltyShot(watch)
-        rules = (fallen_robots, inactive_robots, illegal_positions, ForbiddenMotion(), robots_leaving)
+        rules = (fallen_robots, InactiveRobots(), illegal_positions, ForbiddenMotion(), robots_leaving)
         self._offences = OffenceJudge(watch, (*rules, self._stuck.local, pushes, holders))
         self._thought = -THINK_SECONDS
         self._done: list[Action] = []
@@ -107,6 +112,8 @@ class Official:
 
     def _think(self, scene: Scene) -> None:
         self._take(self._ends.steps(scene.sides))
+        if self.state.book.policy("goal") == "call" and (review := second_look(self._watch)):
+            self.act(review)
         if self.state.mode == "practice":
             return
         if conductor := self._leader or self._follower:

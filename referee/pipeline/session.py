@@ -55,7 +55,9 @@ class Session:
         self.time = 0.0
         self.listeners: list[Listener] = []
         self.match = begin_match(out, summary, view, book)
-        self.official = Official(field, self.match.log, settings.hands_free, script, self._commit)
+        self.official = Official(
+            field, self.match.log, settings.hands_free, script, self._commit, bool(whistles)
+        )
         self._out, self._frames, self._saved = out, 0, 0.0
         self._whistles, self._tally = sorted(whistles, reverse=True), Tally()
         self._lock = threading.RLock()  # the operator acts from another thread

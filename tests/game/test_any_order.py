@@ -38,13 +38,14 @@ def any_action(rng, time, state):
     )
     rare = do.SwitchHalf, do.StartExtraTime, do.StartShootOut, do.PrepareShot, do.MissShot, do.TakeTimeout
     of_robot = do.StartPenaltyTimer, do.Unpenalize, do.SelectKeeper, do.SelectShooter
+    serving = [n for n, each in enumerate(state.team(side).players, 1) if each.is_serving] or [1]
     recent = len(state.calls) - rng.choice((0, 1, 1, 1, 2, 5))
     return pick(
         [
             *([going_on[1]] * 5 if going_on else []),
             *(pick(kinds)(time, by=pick(("operator", "rules"))) for kinds in (plain, plain, rare)),
             do.FinishHalf(time),
-            pick(of_robot)(time, side, player),
+            *(pick(of_robot)(time, side, number) for number in (player, pick(serving))),
             pick((do.ScoreGoal, do.TakeTimeout, do.GiveKickOff))(time, side),
             do.StartSetPlay(time, pick(get_args(SetPlay)), pick((side, side, None))),
             do.Penalize(time, side, player, pick(OFFENCES), pick((None, None, *get_args(SetPlay)))),

@@ -45,6 +45,8 @@ class Observe(Change):
         # Before a half's first whistle, whatever our clock has counted was not the game.
         elif self.stage == "initial":
             state = replace(state, clock=state.book.half_seconds, whistled=False)
+        if self.stage == "playing" and self.kicking and not state.whistled:
+            state = replace(state, opener=state.team(self.kicking).home)
         return replace(
             state.entering(self.stage),
             set_play=self.set_play,

@@ -29,10 +29,14 @@ class Penalize(Change):
 
     def is_legal(self, state: GameState) -> bool:
         player = state.team(self.side).player(self.player)
-        if player is None or player.penalty == "red_card" or self.offence not in state.book.penalties:
+        if (
+            player is None
+            or player.penalty in ("red_card", "substitute")
+            or self.offence not in state.book.penalties
+        ):
             return False
         if self.offence in _AT_ANY_TIME:
-            return self.offence != "pick_up" or player.penalty not in ("pick_up", "substitute")
+            return self.offence != "pick_up" or player.penalty != "pick_up"
         if self.offence == "motion_in_stop" and not state.stopped:
             return False
         return player.penalty is None and state.stage in _STAGES.get(self.offence, UNDER_WAY)
@@ -52,8 +56,8 @@ class Penalize(Change):
         seconds = rule.seconds + surcharged * team.offences * book.surcharge_seconds
         if offence == "red_card" or (offence == "pick_up" and state.stage not in UNDER_WAY):
             after = Player(offence)
-        elif before.penalty == "substitute" or (before.is_serving and offence == "pick_up"):
-            after = before if before.penalty == "substitute" else replace(before, penalty=offence)
+        elif before.is_serving and offence == "pick_up":  # its time runs on
+            after = replace(before, penalty=offence)
         elif book.timer_starts_when_placed and not rule.in_place:
             after = Player(offence, owed=seconds)
         else:

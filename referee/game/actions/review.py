@@ -12,15 +12,15 @@ from referee.game.state import COUNTED, GameState
 from referee.game.words import worded
 from referee.geometry.records import JERSEYS, OFFENCES, OUTS, Call, CallKind, opposite
 
-Verdict = Literal["accept", "flip", "reject", "lapse"]
+Verdict = Literal["accept", "flip", "turn", "reject", "lapse"]
 
-_FLIPPED_SHOT: dict[CallKind, CallKind] = {"goal": "missed_shot", "missed_shot": "goal"}
+_TURNED: dict[CallKind, CallKind] = {"goal": "goal_kick", "goal_kick": "goal"}
 LATE_SECONDS = 30.0  # after which a verdict changes the record and the score, but penalises nobody
 
 
 @dataclass(frozen=True)
 class Review(Change):
-    """To flip is to accept for the other team; in a shoot-out, with the other outcome."""
+    """To flip is to accept for the other team. To turn makes a goal of a wide ball, and the reverse."""
 
     index: int
     verdict: Verdict
@@ -40,6 +40,11 @@ class Review(Change):
                 call.side is not None
                 and call.status != "rejected"
                 and call.kind not in ("kick_off", "ball_free")
+                and not call.shot
+            )
+        if self.verdict == "turn":
+            return (
+                call.kind in ("goal", "goal_kick", "corner_kick", "missed_shot") and call.status != "rejected"
             )
         if self.verdict == "lapse":
             return call.status == "proposed"
@@ -77,10 +82,10 @@ class Review(Change):
     def _judged(self, call: Call) -> Call:
         if self.verdict in ("reject", "lapse"):
             return replace(call, status="rejected" if self.verdict == "reject" else "lapsed")
-        if self.verdict == "flip" and call.shot:
-            call = replace(call, kind=_FLIPPED_SHOT[call.kind], miss=None)
-        elif self.verdict == "flip" and call.side:
-            kind = OTHER_LAST_TOUCH.get(call.kind, call.kind)
+        if self.verdict == "turn" and (call.shot or call.kind == "corner_kick"):
+            call = replace(call, kind="missed_shot" if call.kind == "goal" else "goal", miss=None)
+        elif self.verdict != "accept" and call.side:
+            kind = (_TURNED if self.verdict == "turn" else OTHER_LAST_TOUCH).get(call.kind, call.kind)
             call = replace(call, kind=kind, side=opposite(call.side), home=not call.home, player=None)
         return replace(call, status="accepted", player=self.player or call.player)
 

@@ -9,7 +9,8 @@ from referee.game.rules.boundary import Exit
 from referee.game.rules.calls import seen
 from referee.game.rules.hidden_exit import HiddenExit
 from referee.game.rules.indirect_goal import checked_goal
-from referee.game.rules.seen_exit import Excursion
+from referee.game.rules.rolling_exit import rolling_exit, vanished_exit
+from referee.game.rules.seen_exit import Excursion, resting_exit
 from referee.game.watch import Watch
 from referee.game.watch.touches import Touch
 from referee.geometry.records import Ball, Call, Scene, Side
@@ -36,6 +37,7 @@ class BallJudge:
     def _stop_play(self) -> None:
         self._in_play = False
         self._inside: tuple[float, Ball] | None = None  # the latest sighting on the field
+        self._latest: Ball | None = None
         self._in_sight_since = math.inf
         self._excursion: Excursion | None = None
         self._hidden = HiddenExit(self._watch.field)
@@ -64,12 +66,31 @@ class BallJudge:
             self._excursion = self._excursion or Excursion(self._watch.field, self._inside, time, ball)
             self._excursion.add(time, ball)
         verdict = self._excursion.verdict(time, inside) if self._excursion else None
+        self._latest = ball or self._latest
+        # One that is seen on the field, or has long been hidden, is not rolling out.
+        if (
+            not verdict
+            and not inside
+            and self._latest
+            and time - self._watch.ball.seen < UNSEEN_SECONDS + 0.3
+        ):
+            verdict = rolling_exit(self._watch, self._latest)
+        if (
+            not verdict
+            and self._latest
+            and scene.hidden_ball is None
+            and 2 < time - self._watch.ball.seen < RETURN_SECONDS
+        ):
+            verdict = vanished_exit(self._watch, self._latest)
+        verdict = verdict or resting_exit(self._watch.field, self._watch.ball)
         return verdict or self._hidden.update(time, scene.hidden_ball)
 
     def _resumes(self, time: float) -> bool:
         if self._inside is None or time - self._inside[0] > UNSEEN_SECONDS:
             self._in_sight_since = time
         ball = self._watch.ball
+        if ball.is_resting and ball.now and beyond_lines(self._watch.field, ball.rest) > ball.now.radius:
+            return False  # it still lies where it was called out
         if ball.handled == time and self._has_called:
             self._in_sight_since = time
         return (

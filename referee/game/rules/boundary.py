@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 from referee.geometry.field import Field
 from referee.geometry.records import Array, Point, Side
 
+CLEAR = 2.0  # standard deviations beyond the line that leave no doubt
+CONFIRM_SECONDS = 0.3  # a bouncing ball seems farther away than it is, and comes back within this time
+
 
 @dataclass(frozen=True)
 class Exit:

@@ -11,7 +11,7 @@ def fallen_robots(watch: Watch) -> Iterator[Suspicion]:
         return
     limits = watch.state.book.limits
     for robot in watch.players:
-        if robot.fallen:
-            down = robot.seen - max(robot.posture_since, watch.moving_since)
-            if down >= limits.fallen_seconds + limits.diving_seconds * watch.is_keeper(robot):
-                yield Suspicion(robot, "fallen_robot", f"It has been down for {down:.0f} s.", 0)
+        if robot.fallen and robot.down_for >= limits.fallen_seconds + limits.diving_seconds * watch.is_keeper(
+            robot
+        ):
+            yield Suspicion(robot, "fallen_robot", f"It has been down for {robot.down_for:.0f} s.", 0)

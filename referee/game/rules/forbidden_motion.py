@@ -10,7 +10,7 @@ from referee.geometry.records import Offence, Point
 
 STOPPING_SECONDS = 2.0  # for the packet to arrive, the stride to end and the track to settle
 NOISE = 0.1  # metres by which a standing robot's steadied place may stray
-UNHEARD_SECONDS = 4.0  # for which the others must stay, before we trust that we missed no whistle
+UNHEARD_SECONDS = 1.5  # for which the others must stay, before we trust that we missed no whistle
 
 
 class ForbiddenMotion:
@@ -24,20 +24,26 @@ class ForbiddenMotion:
         offence = "motion_in_stop" if state.stopped else offences.get(state.stage)
         if watch.since != self._since:
             self._since, self._stands = watch.since, {}
-        if offence is None or offence not in state.book.penalties or time - watch.since < STOPPING_SECONDS:
-            return
-        # A set that we only read from the picture tells of a breach only if whistles can be heard.
-        if not watch.knows_stage and not (
-            offence == "motion_in_set" and watch.whistles and state.period != "shoot_out"
+        if (
+            offence is None
+            or offence not in state.book.penalties
+            or time - watch.since < STOPPING_SECONDS * watch.knows_stage
         ):
             return
+        # A set that we only read from the picture tells of a breach only if whistles can be heard.
+        placed = watch.restart is not None and watch.restart.place is not None
+        if not watch.knows_stage and not (offence == "motion_in_set" and watch.hears and placed):
+            return
         for robot in watch.robots if offence == "motion_in_standby" else watch.players:
-            # Getting up is allowed, a hand may have moved it, and a track may have passed to a neighbour.
-            unsteady = time - max(robot.handled, robot.posture_since) < STOPPING_SECONDS
+            # Getting up is allowed, and a hand may have moved it.
+            unsteady = time - max(robot.handled, robot.posture_since, robot.slipped) < STOPPING_SECONDS
             if robot.fallen or unsteady or robot.id not in self._stands or len(robot.trail) < 3:
                 self._stands[robot.id] = robot.position
             walked = math.dist(self._stands[robot.id], robot.position)
-            if walked > state.book.limits.motion_distance + NOISE:
+            stand = self._stands[robot.id]
+            if walked > NOISE and watch.nearest(stand, watch.robots)[0] < min(NOISE, walked / 2):
+                self._stands[robot.id] = robot.position  # another track stands there now: they have swapped
+            elif walked > state.book.limits.motion_distance + NOISE:
                 reason = f"It has moved {centimetres(walked)}."
                 yield Suspicion(
                     robot, offence, reason, 0.5 if watch.knows_stage else UNHEARD_SECONDS, watch.knows_stage

@@ -17,7 +17,7 @@ class GameStuck:
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
         self._place: Point = (math.inf, math.inf)
-        self._still = self._attended = self._alone = 0.0  # since when
+        self._still = self._attended = self._alone = self._lost = 0.0  # since when
         self._called = False
 
     def update(self) -> Call | None:
@@ -37,10 +37,18 @@ class GameStuck:
             r for r in watch.tracks.values() if r in watch.players or (1 <= time - r.seen < 4 and r.entered)
         ]
         distance, _ = watch.nearest(ball.position, present)
-        if distance > limits.local_stuck_distance + STUCK_METRES:
+        if distance > limits.local_stuck_distance + CLEARLY_NEARER:
             self._attended = time
         if distance < limits.global_stuck_distance or not present:
             self._alone = time
+        if (
+            time - max(ball.seen, watch.since, self._lost) > limits.global_stuck_seconds
+            and state.mode == "lead"
+        ):
+            self._lost = time  # or robots would search for the rest of the half
+            idle = all(robot.still_for > limits.inactive_seconds for robot in watch.players)
+            reason = f"The ball has not been seen for {time - ball.seen:.0f} s."
+            return seen(watch, "global_game_stuck", None, reason, idle and bool(watch.players))
         alone = time - max(self._alone, self._still)
         if self._called or alone < limits.global_stuck_seconds or time - ball.seen > SEEN_SECONDS:
             return None
@@ -61,4 +69,10 @@ class GameStuck:
             second, _ = watch.nearest(self._place, [other for other in upright if other is not robot])
             reason = f"The ball has not moved for {stuck:.0f} s, and this robot is nearest to it."
             self._attended = watch.time  # the next robot gets as long
-            yield Suspicion(robot, "local_game_stuck", reason, 0, second - distance > CLEARLY_NEARER)
+            yield Suspicion(
+                robot,
+                "local_game_stuck",
+                reason,
+                0,
+                min(second, limits.local_stuck_distance) - distance > CLEARLY_NEARER,
+            )

@@ -20,7 +20,7 @@ from referee.geometry.records import FREE_KICKS, Point, opposite
 
 MARGIN = 0.05  # metres, for the error of a steadied place
 FOOT = 0.25  # robot heights from its centre to the farthest toe
-SETTLING_SECONDS = 1.0
+SETTLING_SECONDS, ARRIVED_SECONDS = 1.0, 2.0
 OPERATOR_SECONDS = 2.0  # by which the end of a set play that others run may come before our reckoning
 
 Breach = tuple[Tracked, float, str]  # how many metres, and where
@@ -31,8 +31,10 @@ def illegal_positions(watch: Watch) -> Iterator[Suspicion]:
     if state.stage not in ("set", "playing") or state.stopped or state.period == "shoot_out":
         return
     for robot, depth, where in _breaches(watch, restart) if restart and state.set_play else ():
-        if depth > MARGIN and not robot.fallen:
-            yield Suspicion(robot, "illegal_position", f"It is {centimetres(depth)} {where}.")
+        on_its_way = state.stage == "set" and not watch.knows_stage and robot.still_for < ARRIVED_SECONDS
+        if depth > MARGIN and not robot.fallen and not on_its_way:
+            sure = restart is not None and restart.is_sure
+            yield Suspicion(robot, "illegal_position", f"It is {centimetres(depth)} {where}.", sure=sure)
     yield from _crowding(watch)
 
 
@@ -45,7 +47,7 @@ def _breaches(watch: Watch, restart: Restart) -> Iterator[Breach]:
     else:
         spare = 0 if state.mode == "lead" else OPERATOR_SECONDS
         over = time - restart.began > state.book.set_plays[restart.kind].seconds - spare
-        if over or restart.taken < math.inf or not restart.is_sure:
+        if over or restart.taken < math.inf or not (restart.is_sure or restart.kind == "kick_off"):
             return
     if restart.kind == "kick_off":
         yield from _at_kick_off(watch, restart)
@@ -73,9 +75,11 @@ def _at_kick_off(watch: Watch, restart: Restart) -> Iterator[Breach]:
             continue
         takes = robot.side == restart.takers
         in_circle = field.circle_radius - math.dist(robot.position, CENTRE)
-        if not takes and restart.is_sure:
+        if not takes and (restart.is_sure or restart.takers):
             yield robot, in_circle, "inside the centre circle"
-        may_cross = in_circle > -FOOT * robot.height and (robot is striker or not restart.is_sure)
+        may_cross = in_circle > -FOOT * robot.height and (
+            robot is striker or not (restart.is_sure or restart.takers)
+        )
         if not may_cross and (in_set or not takes):
             yield robot, -direction(robot.side) * robot.position[0], "inside the other half"
         in_goal = abs(robot.position[1]) < field.post[1] and abs(robot.position[0]) > field.half_length

@@ -24,17 +24,22 @@ def checked_goal(watch: Watch, goal: Call) -> Call:
     touches = [
         touch for touch in watch.touches.between(start, goal.time - 0.05) if touch.robot in watch.tracks
     ]
+    touches = [
+        touch._replace(robot=watch.tracks[touch.robot or 0].id) for touch in touches
+    ]  # of renewed tracks
     if not touches or not _is_too_direct(watch, restart, scorers, touches):
         return goal
-    near = [id for id, gap in watch.touches.approaches(start, goal.time).items() if gap < SURE_NOT]
-    unseen = [
-        touches[-1]._replace(robot=id)
-        for id in near
-        if id in watch.tracks and id not in {t.robot for t in touches}
+    near = [
+        watch.tracks[id].id
+        for id, gap in watch.touches.approaches(start, goal.time).items()
+        if gap < SURE_NOT and id in watch.tracks
     ]
+    unseen = [touches[-1]._replace(robot=id) for id in near if id not in {t.robot for t in touches}]
     taker = watch.tracks[touches[0].robot or 0]
     plain = (
-        restart.is_sure and taker.colour_is_sure and _is_too_direct(watch, restart, scorers, touches + unseen)
+        (restart.place is not None or state.mode == "lead")
+        and taker.colour_is_sure
+        and _is_too_direct(watch, restart, scorers, touches + unseen)
     )
     origin = restart.kind.replace("_", " ").replace("k off", "k-off").replace("k in", "k-in")
     if not plain:

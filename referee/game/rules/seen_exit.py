@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtr
 
-from referee.game.rules.boundary import Exit, centimetres, margins, on_line
+from referee.game.places import beyond_lines
+from referee.game.rules.boundary import CLEAR, CONFIRM_SECONDS, Exit, centimetres, margins, on_line
+from referee.game.watch.ball import BallWatch
 from referee.geometry.field import Field
 from referee.geometry.records import Ball
 
-CLEAR = 2.0  # standard deviations beyond the line that leave no doubt
 CLEAR_SIGHTINGS = 3
-CONFIRM_SECONDS = 0.3  # a bouncing ball seems farther away than it is, and comes back within this time
 LINGER_SECONDS = 1.5  # a ball that stays this long within its uncertainty of the line will get no clearer
 FLYING = 1.0  # m/s; a ball that clears the bar is faster
 BEHIND_NET = 0.15  # metres by which a net gives
@@ -119,3 +119,25 @@ class Excursion:
     def _is_in_net(self, ball: Ball) -> bool:
         far_corner = np.add(self._field.post, (self._field.goal.depth, 0))
         return bool((np.abs(ball.position) < far_corner + CLEAR * math.hypot(*ball.spread)).all())
+
+
+def resting_exit(field: Field, watch: BallWatch) -> Exit | None:
+    """A ball that lies on the edge. Its sightings fall on both sides, and their mean decides."""
+    ball = watch.now
+    if ball is None or watch.seen - watch.rest_since < LINGER_SECONDS:
+        return None
+    if beyond_lines(field, watch.rest) <= ball.radius:
+        return None
+    beyond = margins(field, watch.rest, ball.radius)
+    axis = int(beyond.argmax())
+    evidence = (
+        f"The ball lies {centimetres(beyond[axis])} beyond the {'touchline' if axis else 'goal line'}, "
+        f"give or take {centimetres(ball.spread[axis])}."
+    )
+    in_goal, confidence = (
+        axis == 0 and abs(watch.rest[1]) < field.post[1],
+        ndtr(beyond[axis] / ball.spread[axis]),
+    )
+    return Exit(
+        watch.rest_since, on_line(field, watch.rest), axis == 0, in_goal, False, float(confidence), evidence
+    )

@@ -13,6 +13,7 @@ SAME_PLACE = 0.3  # metres
 RESTING_METRES, RESTING_SPREADS = 0.06, 2.5
 RESTING_SECONDS = 0.8
 STRAYS = 3  # sightings in a row away from its place, before a ball has left it
+FREE_SECONDS = 3.0
 PACE_SECONDS = 0.3
 
 
@@ -23,9 +24,12 @@ class BallWatch:
         self.position: Point | None = None  # as last seen
         self.slack = RESTING_METRES  # how far it may seem to move while it rests
         self.seen = self.handled = self.jumped = -math.inf
+        self.lifted = -math.inf  # when it last changed its place with a person at it
         self.rest: Point = (0.0, 0.0)  # the mean of its sightings since `rest_since`
         self.rest_since = math.inf
         self.last_rest: tuple[float, Point] | None = None  # when it left the place where it last lay
+        self.last_free: tuple[float, Point] | None = None  # when and where it last was plainly in play
+        self._in_sight_since = math.inf
         self._count = self._strays = 0
         self._rested = -math.inf
         self._spares: deque[Point] = deque(maxlen=8)
@@ -54,6 +58,14 @@ class BallWatch:
             self._follow(time, ball)
         if self.position and time - self.seen < 2 and people.may_hold(self.position):
             self.handled = time
+            if self.rest_since == time:
+                self.lifted = time
+        if (
+            ball
+            and time - max(self._in_sight_since, self.jumped) > FREE_SECONDS / 2
+            and time - self.handled > FREE_SECONDS
+        ):
+            self.last_free = time, ball.position
 
     def _is_leap(self, time: float, place: Point) -> bool:
         return self.position is None or math.dist(self.position, place) > JUMP + FASTEST * (time - self.seen)
@@ -77,6 +89,8 @@ class BallWatch:
         if self.position and self._is_leap(time, place):
             self.jumped = time
             self._trail.clear()
+        if time - self.seen > FREE_SECONDS:
+            self._in_sight_since = time
         self.position, self.seen = place, time
         self._trail.append((time, place))
         while len(self._trail) > 2 and time - self._trail[1][0] >= PACE_SECONDS:

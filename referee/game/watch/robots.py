@@ -24,10 +24,13 @@ class Tracked:
         self.number: int | None = None
         self.number_is_sure = False
         self.handled = -math.inf  # when a person was at it, or it moved as no robot does
+        self.slipped = -math.inf  # when its track last made a step that no leg makes
+        self.down_for = 0.0  # seconds in which it lay, and was free to get up
         self.entered = False  # it has been on the field since it was last put beside it
         self.waiting_since: float | None = None  # beside the field, where penalised robots stand
         self.in_goal_area_since: float | None = None
         self.trail: deque[tuple[float, Point]] = deque()
+        self._sighting = robot.position
         self._votes: dict[Colour | None, float] = {}
         self._stand, self._stood, self._posture_held = robot.position, 1, time
 
@@ -49,7 +52,7 @@ class Tracked:
         """At some time in this track."""
         return self.fallen or self.posture_since > self.first_seen
 
-    def update(self, robot: Robot, time: float, field: Field, people: People) -> None:
+    def update(self, robot: Robot, time: float, field: Field, people: People, may_move: bool) -> None:
         seconds, self.seen, self.height = time - self.seen, time, robot.height
         self._move(robot.position, seconds)
         self._vote(robot, seconds)
@@ -61,6 +64,10 @@ class Tracked:
                 max(self._posture_held, time - 2 * POSTURE_SECONDS),
             )
             self._posture_held = time
+        if not self.fallen:
+            self.down_for = 0
+        elif may_move:
+            self.down_for = (self.down_for or POSTURE_SECONDS) + min(seconds, POSTURE_SECONDS)
         if people.reach(self.position):
             self.handled = time
         outside = beyond_lines(field, self.position)
@@ -80,6 +87,9 @@ class Tracked:
         share = 1 - math.exp(-seconds / STEADYING_SECONDS)
         if math.dist(place, self.position) > self.height * (JUMP + FASTEST * min(seconds, 1)):
             self.handled, share = time, 1
+        if math.dist(place, self._sighting) > STILL_METRES + self.height * min(seconds, 1):
+            self.slipped = time
+        self._sighting = place
         self.position = x, y = x + share * (place[0] - x), y + share * (place[1] - y)
         self.trail.append((time, self.position))
         while time - self.trail[0][0] > TRAIL_SECONDS:

@@ -3,13 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from referee.game.watch.course import Kink, kinks
 from referee.geometry.field import Field
-from referee.geometry.records import Point, Robot
+from referee.geometry.records import Array, Point, Robot
 
 MEMORY_SECONDS = 90.0
 # In robot heights from the robot's middle to the ball's surface.
@@ -55,6 +56,11 @@ class Touches:
         while time - self._looks[0].time > MEMORY_SECONDS:
             self._looks.popleft()
 
+    def latest(self, seconds: float) -> Array:
+        """Rows of time, x and y, up to the last sighting."""
+        since = self._sightings[-1][0] - seconds
+        return np.array([*takewhile(lambda row: row[0] >= since, reversed(self._sightings))][::-1])
+
     def between(self, start: float, stop: float) -> list[Touch]:
         return [touch for kink in self._kinks(start, stop) if (touch := self._touch(kink))]
 
@@ -86,7 +92,7 @@ class Touches:
         for look in self._during(start, stop):
             if look.ball:
                 for robot in look.robots:
-                    gap = self._gap(robot, _nearest_on(before or look.ball, look.ball, robot.position))
+                    gap = self._gap(robot, nearest_on(before or look.ball, look.ball, robot.position))
                     if gap < gaps.get(robot.id, REACH):
                         gaps[robot.id] = gap
             before = look.ball
@@ -119,7 +125,7 @@ class Touches:
         for robot in (robot for look in near for robot in look.robots):
             if (gap := self._gap(robot, kink.place)) < REACH:
                 gaps[robot.id] = min(gap + PULLING * _pulling(robot, kink), gaps.get(robot.id, math.inf))
-            if unseen and self._gap(robot, _nearest_on(*kink.ends, robot.position)) < REACH - CLEARLY_NEARER:
+            if unseen and self._gap(robot, nearest_on(*kink.ends, robot.position)) < REACH - CLEARLY_NEARER:
                 others.add(robot.id)
         in_sight = {robot.id for look in near for robot in look.robots}
         for look in self._during(start - HIDDEN_SECONDS, stop + HIDDEN_SECONDS):
@@ -144,7 +150,7 @@ def _pulling(robot: Robot, kink: Kink) -> float:
     return 1 - (x * kink.push[0] + y * kink.push[1]) / (math.hypot(x, y) * math.hypot(*kink.push) + 1e-9)
 
 
-def _nearest_on(start: Point, stop: Point, place: Point) -> Point:
+def nearest_on(start: Point, stop: Point, place: Point) -> Point:
     x, y = stop[0] - start[0], stop[1] - start[1]
     share = min(max(((place[0] - start[0]) * x + (place[1] - start[1]) * y) / (x * x + y * y + 1e-12), 0), 1)
     return start[0] + share * x, start[1] + share * y

@@ -1,0 +1,39 @@
+"""In a game that people run, where they put the ball tells of a goal or an out that we did not see."""
+
+import math
+
+from referee.game.places import CENTRE, end_at, spot_for
+from referee.game.rules.boundary import on_line
+from referee.game.rules.calls import seen
+from referee.game.watch import Watch
+from referee.geometry.records import Call, Out, Side, opposite
+
+ON_THE_SPOT = 0.25  # metres
+NEAR_THE_LINE = 0.25  # of the field's length: from how far a ball may have gone out unseen
+
+
+def unseen_stoppage(watch: Watch) -> Call | None:
+    """For a ball that a person has just put down in what we took for open play."""
+    field, ball = watch.field, watch.ball
+    if ball.last_free is None:
+        return None
+    time, (x, y) = ball.last_free
+    end, reach = end_at((x, y)), NEAR_THE_LINE * 2 * field.half_length
+    near_goal_line = field.half_length - abs(x) < reach
+    if near_goal_line and abs(y) < field.post[1] + reach / 2 and ball.rests_at(CENTRE, ON_THE_SPOT):
+        reason = "The ball was last seen near the goal, and then put on the centre mark."
+        return seen(watch, "goal", opposite(end), reason, False, time, on_line(field, (2 * x, y)))
+    outs: list[tuple[Out, Side]] = (
+        [("corner_kick", opposite(end)), ("goal_kick", end)] if near_goal_line else []
+    )
+    if field.half_width - abs(y) < reach and math.dist((x, y), ball.rest) < 2 * reach:
+        touch = watch.touches.last(time - 10, time)
+        toucher = watch.tracks.get(touch.robot) if touch and touch.robot is not None else None
+        outs.append(("kick_in", opposite(toucher.side) if toucher and toucher.side else end))
+    for kind, side in outs:
+        if ball.rests_at(spot_for(field, kind, side, ball.rest), ON_THE_SPOT):
+            reason = (
+                f"The ball was not seen to go out, but a person has placed it for a {kind.replace('_', ' ')}."
+            )
+            return seen(watch, kind, side, reason, False, time, ball.rest)
+    return None
