@@ -29,7 +29,7 @@ def read_document(
     except ValidationError as error:
         raise RefereeError(f"{path}: not {what}: {first_problem(error)}") from error
     except (ValueError, RecursionError, yaml.YAMLError) as error:
-        raise RefereeError(f"{path}: not {what}: {error}") from error
+        raise RefereeError(f"{path}: not {what}: {' '.join(str(error).split())}") from error
 
 
 def first_problem(error: ValidationError) -> str:

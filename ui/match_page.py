@@ -12,11 +12,10 @@ from referee.game.actions import Action, NameRobot, Review, StopPlay, Undo, Verd
 from referee.game.book import BOOK_NAMES, RuleBook
 from referee.game.state import GameState
 from referee.game.steps import next_step
-from referee.game.words import placing, situation
 from referee.pipeline.feed import Feed, RefereeFeed
 from referee.pipeline.replay import Replay
 
-from . import theme
+from . import status, theme
 from .call_list import CallList
 from .field_map import FieldMap
 from .scoreboard import Scoreboard
@@ -170,7 +169,7 @@ class MatchPage(QWidget):
             self.watch(replay)
             return
         log = feed.match.log if feed.match else None
-        state, activity = log.state if log else self._no_game, _activity(feed)
+        state, activity = log.state if log else self._no_game, status.activity(feed)
         if state is not self._state:
             self._state = state
             self.calls.show_log(log)
@@ -202,41 +201,4 @@ class MatchPage(QWidget):
         led = self.led_state()
         self.scoreboard.show_state(led or state)
         self.scoreboard.clock.setText(theme.clock(math.ceil(led.clock) if led else moment.time))
-        self.details.setText("   ·   ".join(_details(feed)))
-
-
-def _activity(feed: Feed) -> str:
-    if not isinstance(feed, RefereeFeed):
-        return "Replay, with the final score"
-    if feed.ended:
-        return "Not refereeing"
-    if feed.match is None:
-        return "Calibrating"
-    state = feed.match.state
-    if state.mode != "lead":
-        return (
-            f"{'Live' if feed.job.live else 'Analysing'}\n{'Stopped' if state.stopped else situation(state)}"
-        )
-    countdown = state.countdown_at(feed.moment.time)
-    first = [state.period.replace("_", " ").capitalize(), *(["Stopped"] if state.stopped else [])]
-    second = situation(state) + (
-        "" if countdown is None else f"  {theme.clock(math.ceil(max(countdown, 0)))}"
-    )
-    return "\n".join(filter(None, (". ".join(first), second, feed.moment.spot and placing(state))))
-
-
-def _details(feed: Feed) -> list[str]:
-    if feed.match is None:
-        return [feed.name]
-    camera = feed.match.camera
-    details = ["Simulated footage"] if feed.match.summary.simulated else []
-    details.append(
-        f"Field {feed.match.field.name}"
-        + (f", positions good to {100 * camera.error:.1f} cm" if camera else "")
-    )
-    details.append(f"Rules {feed.match.summary.rules}")
-    if isinstance(feed, RefereeFeed) and (target := feed.job.control):
-        details.append(
-            f"Controlling teams {target.teams[0]} and {target.teams[1]} at {target.host}:{target.port}"
-        )
-    return [*details, f"Saved in {feed.match.folder}"]
+        self.details.setText("   ·   ".join(status.details(feed)))

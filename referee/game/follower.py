@@ -1,55 +1,53 @@
-"""Following a game that people run. Its state is read from the field and the whistle, never from a timer."""
+"""Following a game that people run. Its stoppages and restarts are read from the field and the whistle."""
 
 import math
 from collections.abc import Iterator
 
 from referee.game import actions as do
-from referee.game import formation
+from referee.game import formation, signs
 from referee.game.actions import Change
-from referee.game.places import CENTRE, end_at, spot_for
 from referee.game.record import BALL_CALLS
 from referee.game.rules.calls import seen
+from referee.game.rules.second_look import verdict_of_kick_off, verdict_of_restart
 from referee.game.rules.unseen_stoppage import unseen_stoppage
-from referee.game.state import COUNTED, Stage
+from referee.game.state import COUNTED, UNDER_WAY, Stage
 from referee.game.watch import Watch
 from referee.game.watch.restart import Restart
-from referee.geometry.records import OUTS, Call, Point, SetPlay, Side, opposite
+from referee.geometry.records import OUTS, Call, SetPlay, Side, opposite
 
-ON_THE_MARK = 0.3  # metres
-TAKEN_AWAY_SECONDS = 4.0  # out of sight since a person was at it
-BLASTS_SECONDS = 3.0  # within which several whistles are one signal
-FROZEN_SECONDS = 4.0
+MISHEARD_SECONDS = 30.0  # within which play that goes on disproves the end of a half
 
 
 class Follower:
+    """Each step that it yields is applied before the next is worked out."""
+
     def __init__(self, watch: Watch) -> None:
-        self._watch = watch
+        self._watch, self._calls = watch, len(watch.state.calls)
         self._cause: int | None = None  # our call for which we take play to have stopped
         self._seen_as: tuple[object, ...] = ()  # that call, as it stood when we last looked
-        self._calls = len(watch.state.calls)
+        self._kicks: set[float] = set()
         self._started = -math.inf  # when play last began
 
     def steps(self) -> Iterator[Change]:
-        """Each is applied before the next is worked out."""
         watch = self._watch
         yield from self.take_up_calls()
-        if watch.restart:
-            cause = self._cause_call()
-            watch.restart.is_sure = cause is not None and cause.status in COUNTED
-        if watch.state.held:
-            return
+        yield from self._settle()
         stage = watch.state.stage
         if stage != "initial" and formation.lined_up(watch):
-            ended = stage == "finished" and watch.state.period == "first_half"
-            self._cause = None
+            ended, self._cause = stage == "finished" and watch.state.period == "first_half", None
             yield do.Observe(watch.time, "initial", period="second_half" if ended else None)
-        elif stage in ("ready", "set", "playing") and (blast := self._final_whistle()):
-            yield do.MakeCall(
-                watch.time, seen(watch, "half_end", None, "Whistles, and the robots stopped.", time=blast)
-            )
+        elif stage in UNDER_WAY and (blast := signs.final_whistle(watch, self._started)):
+            reason = "Whistles, and the robots stopped."
+            yield do.MakeCall(watch.time, seen(watch, "half_end", None, reason, time=blast))
             yield self._observe("finished")
         else:
             yield from {"playing": self._in_play, "set": self._in_set}.get(stage, self._in_stoppage)()
+
+    def catch_up(self) -> Iterator[Change]:
+        """The ball has left the field, so a restart may have been taken only just now."""
+        yield from self.steps()
+        if self._watch.state.stage != "playing" and self._count_kicks():
+            yield self._observe("playing")
 
     def take_up_calls(self) -> Iterator[Change]:
         """A call on the ball stops play, and a verdict on it changes the restart."""
@@ -69,6 +67,16 @@ class Follower:
             stopped = state.book.stop_play if fresh else state.stopped
             yield do.Observe(self._watch.time, "playing", call.kind, side, stopped, position=call.position)
 
+    def _settle(self) -> Iterator[Change]:
+        watch, call, restart = self._watch, self._cause_call(), self._watch.restart
+        if call and restart and self._cause is not None:
+            judge = verdict_of_kick_off if call.kind == "goal" else verdict_of_restart
+            if verdict := judge(watch, call, restart):
+                yield do.Review(watch.time, self._cause, verdict, by="rules")
+                yield from self.take_up_calls()
+        if watch.restart:
+            watch.restart.is_sure = (cause := self._cause_call()) is not None and cause.status in COUNTED
+
     def _cause_call(self) -> Call | None:
         calls = self._watch.state.calls
         return calls[self._cause] if self._cause is not None and self._cause < len(calls) else None
@@ -81,165 +89,75 @@ class Follower:
         return do.Observe(self._watch.time, stage, set_play, kicking)
 
     def _in_play(self) -> Iterator[Change]:
-        watch, state, ball, restart = self._watch, self._watch.state, self._watch.ball, self._watch.restart
-        robots, time = formation.on_field(watch), watch.time
-        walkers = sum(robot.is_walking for robot in robots)
-        by_hand = max(ball.handled, ball.jumped) > ball.rest_since - 1
-        put_down = by_hand and ball.is_resting and ball.rest_since > self._started
+        watch, state, time = self._watch, self._watch.state, self._watch.time
+        lies_anew = watch.ball.rest_since > self._started
+        put_down, marked = (
+            lies_anew and signs.is_put_down(watch),
+            signs.on_a_mark(watch) if lies_anew else None,
+        )
         if put_down and state.set_play is None and (call := unseen_stoppage(watch)):
-            yield from [do.ResumePlay(time, by="rules")] * state.stopped
+            yield do.ResumePlay(time, by="rules")  # if we took it to be stopped, the call came before that
             yield do.MakeCall(time, call)
             yield from self.take_up_calls()
             if self._cause is not None:
                 return
-        marked = self._on_a_mark() if ball.rest_since > self._started else None
-        if marked and ((by_hand and marked[0] == "kick_off") or self._stand_for(marked[0], 2)):
+        if marked and ((put_down and marked[0] == "kick_off") or signs.stand_for(watch, marked[0], 2)):
             self._cause = None
             yield self._observe("ready", *marked)
-            return
-        if state.set_play and restart:
-            yield from self._settle_by_placement()
-            if restart.taken <= time:
-                yield from self._free(restart, "The ball has been played.")
-            elif not state.stopped and self._has_expired(restart):
-                yield from self._free(restart, "Its time is up.")
-            elif state.stopped and restart.place and (walkers or not robots or not ball.is_resting):
-                yield do.ResumePlay(time, by="rules")
+        elif state.set_play and watch.restart:
+            yield from self._in_set_play(watch.restart)
         elif state.stopped:
-            if walkers or watch.is_kicked(watch.since):
+            if any(robot.is_walking for robot in watch.players) or watch.is_kicked(watch.since):
                 yield do.ResumePlay(time, by="rules")
-        elif self._is_dropped(walkers, len(robots)):
+        elif signs.is_dropped(watch, self._started):
             yield self._observe("ready", "kick_off")
-        elif (
-            len(robots) >= 4
-            and time - watch.people.on_field < 1
-            and formation.all_still(robots, FROZEN_SECONDS)
-        ) and (ball.is_resting or time - ball.seen > 1 or time - ball.handled < 1):
+        elif signs.is_frozen(watch):
             yield do.Observe(time, "playing", stopped=True)
 
-    def _free(self, restart: Restart, reason: str) -> Iterator[Change]:
-        watch = self._watch
-        # If the out was only proposed, and nobody was seen at the ball, play may never have stopped.
-        if restart.is_sure or restart.kind not in OUTS or watch.ball.handled > restart.awarded:
-            yield do.MakeCall(watch.time, seen(watch, "ball_free", watch.state.kicking, reason))
-        yield self._observe("playing")
-
-    def _has_expired(self, restart: Restart) -> bool:
-        """From the latest moment at which it can have begun. Its end lifts rules, and invents none."""
-        began = restart.began if restart.kind == "kick_off" else max(restart.began, restart.placed)
-        return self._watch.time - began >= self._watch.state.book.set_plays[restart.kind].seconds
-
-    def _is_dropped(self, walkers: int, robots: int) -> bool:
-        """The ball has been taken away, or lies stuck, and the robots walk back."""
-        watch, ball = self._watch, self._watch.ball
-        gone = ball.handled >= ball.seen > self._started and watch.time - ball.seen > TAKEN_AWAY_SECONDS
-        last = watch.state.calls[-1] if watch.state.calls else None
-        stuck = (
-            last is not None
-            and last.kind == "global_game_stuck"
-            and last.decided > max(ball.rest_since, self._started)
-        )
-        homeward = sum(
-            robot.is_walking and (robot.position[0] < robot.trail[0][1][0]) == (robot.side == "left")
-            for robot in watch.players
-        )
-        return (gone and walkers > robots / 3) or (stuck and homeward >= max(2, robots / 4))
-
-    def _settle_by_placement(self) -> Iterator[Change]:
-        """Where people put the ball tells a corner kick from a goal kick."""
-        watch, call, restart = self._watch, self._cause_call(), self._watch.restart
-        if (
-            call is None
-            or self._cause is None
-            or restart is None
-            or restart.place is None
-            or restart.takers is None
-        ):
-            return
-        if call.status != "accepted" and call.kind in ("corner_kick", "goal_kick"):
-            spot = spot_for(watch.field, call.kind, restart.takers, restart.place)
-            agrees = math.dist(spot, restart.place) < 1
-            if not agrees or call.status == "proposed":
-                yield do.Review(watch.time, self._cause, "accept" if agrees else "flip", by="rules")
-                yield from self.take_up_calls()
+    def _in_set_play(self, restart: Restart) -> Iterator[Change]:
+        watch, taken = self._watch, restart.taken <= self._watch.time
+        if taken or (not watch.state.stopped and signs.has_expired(watch, restart)):
+            # If the out was only proposed, and nobody was seen at the ball, play may never have stopped.
+            if restart.is_sure or restart.kind not in OUTS or watch.ball.handled > restart.awarded:
+                reason = "The ball has been played." if taken else "Its time is up."
+                yield do.MakeCall(watch.time, seen(watch, "ball_free", watch.state.kicking, reason))
+            yield self._observe("playing")
+        elif watch.state.stopped and restart.place and any(robot.is_walking for robot in watch.players):
+            yield do.ResumePlay(watch.time, by="rules")
 
     def _in_stoppage(self) -> Iterator[Change]:
-        watch, state = self._watch, self._watch.state
-        robots, marked = formation.on_field(watch), self._on_a_mark()
+        watch, state, marked = self._watch, self._watch.state, signs.on_a_mark(self._watch)
         set_play, takers = marked or ("kick_off", None)
-        if self._stand_for(set_play, 1 if marked else state.book.settled_seconds) and (
-            marked or state.stage == "ready"
+        # Just after a goal, robots may stand until they hear of it.
+        walked_back = state.stage == "ready" and watch.time - watch.since > formation.SHORTEST_READY
+        if (marked or walked_back) and signs.stand_for(
+            watch, set_play, 1 if marked else state.book.settled_seconds
         ):
             after_goal = self._cause is not None and state.stage == "ready"
             takers = takers or (None if after_goal else formation.takers(watch)) or state.kicking
             yield self._observe("set", set_play, takers)
-        elif watch.is_kicked(watch.since) and (state.stage == "ready" or any(r.is_walking for r in robots)):
-            yield self._observe("playing")  # no kick-off came: play has simply gone on
+        elif self._count_kicks() >= (2 if len(watch.players) > signs.FEW else 1):  # one may be a mere bump
+            for index, call in enumerate(state.calls):
+                if call.kind == "half_end" and watch.time - call.decided < MISHEARD_SECONDS:
+                    yield do.Review(watch.time, index, "reject", by="rules")
+            yield self._observe("playing")
         elif state.stage == "initial" and sum(robot.is_walking for robot in watch.robots) >= 2:
             second = state.period == "second_half" and state.opener is not None
             yield self._observe("ready", "kick_off", state.side_of(not state.opener) if second else None)
 
+    def _count_kicks(self) -> int:
+        """In this stoppage."""
+        watch = self._watch
+        self._kicks = {time for time in self._kicks if time > watch.since}
+        if watch.ball.last_rest and watch.is_kicked(watch.since):
+            self._kicks.add(watch.ball.last_rest[0])
+        return len(self._kicks)
+
     def _in_set(self) -> Iterator[Change]:
-        watch, state, restart = self._watch, self._watch.state, self._watch.restart
-        robots, time, cause = formation.on_field(watch), watch.time, self._cause_call()
-        walkers = [robot for robot in robots if robot.is_walking]
-        placed = restart is not None and restart.place is not None
-        if (
-            placed
-            and cause
-            and cause.kind == "goal"
-            and cause.status == "proposed"
-            and self._cause is not None
-        ) and formation.takers(watch) == opposite(state.present_side(cause) or "left"):  # not a dropped ball
-            yield do.Review(time, self._cause, "accept", by="rules")
-        # Where whistles can be heard, robots that set off without one have merely jumped the gun.
-        striker = watch.nearest(watch.ball.rest, watch.team(state.kicking))[1]
-        set_off = len(walkers) > len(robots) / 3 if watch.hears else len(walkers) >= 2 or striker in walkers
-        if watch.whistles and watch.whistles[-1] > watch.since - 1:
-            began, reason = watch.whistles[-1], "The whistle was heard."
-        elif (restart and restart.taken <= time) or watch.is_kicked(watch.since):
-            began, reason = time, "The ball has been played."
-        elif placed and set_off:
-            began, reason = time - 1, "The robots have set off."
-        else:
-            if len(walkers) >= 2 and not placed:
-                yield self._observe("ready", state.set_play, state.kicking)
-            return
-        takers = state.kicking
-        if takers and state.set_play == "kick_off":
-            yield do.MakeCall(time, seen(watch, "kick_off", takers, reason, time=began))
-        yield self._observe("playing", state.set_play if takers else None, takers)
-
-    def _on_a_mark(self) -> tuple[SetPlay, Side | None] | None:
-        watch, ball = self._watch, self._watch.ball
-        if watch.time - ball.seen > 1:
-            return None
-        if ball.rests_at(CENTRE, ON_THE_MARK):
-            return "kick_off", None
-        takers = opposite(end_at(ball.rest))
-        mark: Point = spot_for(watch.field, "penalty_kick", takers, CENTRE)
-        by_hand = max(ball.handled, ball.jumped) > ball.rest_since - 1 or watch.state.stage != "playing"
-        return ("penalty_kick", takers) if by_hand and ball.rests_at(mark, ON_THE_MARK / 2) else None
-
-    def _stand_for(self, set_play: SetPlay, seconds: float) -> bool:
-        watch, robots = self._watch, formation.on_field(self._watch)
-        if (
-            len(robots) < 2
-            or len(robots) <= len(watch.robots) / 2
-            or not formation.all_still(robots, seconds)
-        ):
-            return False
-        return set_play == "penalty_kick" or any(
-            formation.in_own_halves(watch, robots, swapped) for swapped in (False, True)
-        )
-
-    def _final_whistle(self) -> float | None:
-        watch, blasts = self._watch, self._watch.whistles
-        if len(blasts) < 2 or blasts[-1] - blasts[-2] > BLASTS_SECONDS or blasts[-2] <= self._started:
-            return None
-        robots = formation.on_field(watch)
-        standing = sum(not robot.is_walking for robot in robots) >= formation.MOST * len(robots)
-        first = min(
-            blast for blast in blasts if blasts[-1] - blast < 2 * BLASTS_SECONDS and blast > self._started
-        )
-        return first if standing and watch.time - blasts[-1] < 2 * BLASTS_SECONDS else None
+        watch, state, takers = self._watch, self._watch.state, self._watch.state.kicking
+        if start := signs.start_of_play(watch):
+            if takers and state.set_play == "kick_off":
+                yield do.MakeCall(watch.time, seen(watch, "kick_off", takers, start[1], time=start[0]))
+            yield self._observe("playing", state.set_play if takers else None, takers)
+        elif watch.restart and not watch.restart.place and sum(r.is_walking for r in watch.players) >= 2:
+            yield self._observe("ready", state.set_play, takers)  # they had only paused

@@ -4,10 +4,12 @@ import math
 
 from referee.game.places import CENTRE, beyond_lines, direction
 from referee.game.watch import Tracked, Watch
+from referee.game.watch.restart import Restart
 from referee.geometry.records import Side
 
 OVER_THE_LINE = 0.15  # metres
 AT_THE_TOUCHLINE = 0.3
+SHORTEST_READY = 8.0  # seconds, in which robots find themselves and set off
 MOST = 0.8  # of the robots
 
 
@@ -58,3 +60,18 @@ def takers(watch: Watch) -> Side | None:
     """Only the team that kicks off may be in the circle."""
     distance, robot = watch.nearest(CENTRE)
     return robot.side if robot and distance < watch.field.circle_radius else None
+
+
+def at_the_ball(watch: Watch, restart: Restart) -> Side | None:
+    """The team that has walked up to a placed ball, while the other keeps its distance."""
+    if restart.place is None or not watch.state.in_play:
+        return None
+    room = watch.state.book.limits.free_kick_distance or watch.field.circle_radius
+    near = [robot for robot in watch.players if math.dist(robot.position, restart.place) < room]
+    coming = (
+        math.dist(robot.trail[0][1], restart.place) - math.dist(robot.position, restart.place) > OVER_THE_LINE
+        and math.dist(robot.position, restart.place) < room - OVER_THE_LINE
+        for robot in near
+    )
+    alone = len({robot.side for robot in near}) == 1 and all(robot.colour_is_sure for robot in near)
+    return near[0].side if alone and any(coming) and watch.time - restart.placed > 2 else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from referee.game import actions as do
 from referee.game.actions import Change
+from referee.game.formation import SHORTEST_READY
 from referee.game.places import ball_spot, beyond_lines
 from referee.game.record import BALL_CALLS
 from referee.game.rules.calls import seen
@@ -12,7 +13,6 @@ from referee.game.steps import due, next_step, served
 from referee.game.watch import Tracked, Watch
 from referee.geometry.records import FREE_KICKS, SIDES, Point, Side
 
-SHORTEST_READY = 8.0  # seconds, in which robots find themselves and set off
 CLEAR_SECONDS = 2.0  # without a person on the field, before robots are set moving
 SHORTEST_SET = 3.0  # seconds, in which positions are judged
 
@@ -137,7 +137,11 @@ class Leader:
     def _may_go_on(self) -> bool:
         watch, state = self._watch, self._watch.state
         waited = watch.time - watch.since
-        if state.held or watch.time - watch.people.on_field < CLEAR_SECONDS or waited < CLEAR_SECONDS:
+        if (
+            state.held
+            or watch.time - max(watch.people.on_field, watch.ball.handled) < CLEAR_SECONDS
+            or waited < CLEAR_SECONDS
+        ):
             return False
         if state.stopped:
             return self.spot is None and not self._awaits_verdict()

@@ -86,7 +86,7 @@ class Official:
             self._think(scene)
         call = self._ball.update(scene)
         if call and self._follower and not watch.ball_is_live:
-            self._take(self._follower.steps())  # a restart that was taken only just now
+            self._take(self._follower.catch_up())
         if call and watch.ball_is_live:
             self._make(self._shot.missed(call) if self.state.period == "shoot_out" else call)
             self._take(self._follower.take_up_calls() if self._follower else ())

@@ -56,6 +56,11 @@ class GameState:
     def robots_move(self) -> bool:
         return self.stage in ("ready", "playing") and not self.stopped
 
+    @property
+    def is_on(self) -> bool:
+        """Robots may at least get up."""
+        return self.stage in UNDER_WAY and not self.stopped
+
     def team(self, side: Side) -> Team:
         return self.left if side == "left" else self.right
 

@@ -18,6 +18,7 @@ BLOCK = 128 * WINDOW
 PITCHES = (2000, 4500)  # Hz, of referees' whistles
 AROUND = (1000, 6000)  # Hz; voices and hum lie mostly below
 WARBLE = 9  # bins, about 280 Hz: a pea makes the pitch wander
+FLUTTER = 3  # windows for which one blast may falter
 PURE = 0.5  # the share of the sound around that lies in the tone
 LOUD = 10.0  # times the usual power in that band; a fan or a motor is never so much louder than itself
 USUAL_SECONDS, SHORTEST_SECONDS = 8.0, 0.12
@@ -38,7 +39,8 @@ def _blasts(path: Path) -> list[float]:
         return []
     times, tone, around = np.hstack(blocks)
     usual = median_filter(tone, round(USUAL_SECONDS * RATE / WINDOW), mode="reflect")
-    blown = binary_closing(np.pad((tone > PURE * around) & (tone > LOUD * usual + 1e-4), 2), np.ones(3))[2:-2]
+    heard = np.pad((tone > PURE * around) & (tone > LOUD * usual + 1e-4), FLUTTER)
+    blown = binary_closing(heard, np.ones(FLUTTER + 1))[FLUTTER:-FLUTTER]
     runs = (run for (run,) in find_objects(label(blown)[0]))
     return [
         float(times[run.start]) for run in runs if (run.stop - run.start) * WINDOW / RATE >= SHORTEST_SECONDS

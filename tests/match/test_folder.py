@@ -117,3 +117,23 @@ def test_a_ball_known_only_later_gets_its_rows_in_order_and_obstacles_their_own_
     assert rows == [(frame, kind) for frame in range(3) for kind in ("robot", "ball")]
     (row,) = Tracks(tmp_path / "obstacles.csv")
     assert (row.frame, row.position, row.box, row.hidden) == (1, person.position, person.box, person.hidden)
+
+
+def test_a_match_of_version_1_opens_with_its_calls_and_takes_verdicts(tmp_path):
+    write_match(tmp_path, "a.mp4")
+    (tmp_path / "rules.yaml").unlink()
+    old = {"version": 1, "sources": ["a.mp4"], "field": "hsl-s", "rules": "hsl-2026", "mode": "lead"}
+    (tmp_path / "match.json").write_text(json.dumps(old))
+    goal = {"time": 1, "decided": 1.3, "kind": "goal", "side": "left", "team": "blue", "position": [4.5, 0]}
+    goal |= {"status": "called", "confidence": 0.9, "reason": "Why", "words": "Goal blue", "player": None}
+    actions = [
+        {"time": 0, "sides": {"left": "blue", "right": "red"}, "type": "name_teams"},
+        *[{"time": 0.5, "type": "play"}, {"time": 1.3, "call": goal, "type": "make_call"}] * 2,
+        {"time": 2, "index": 0, "verdict": "flip", "type": "review"},
+        {"time": 2, "type": "stop_play"},
+    ]
+    (tmp_path / "actions.jsonl").write_text("".join(json.dumps(action) + "\n" for action in actions))
+    match = Match.open(tmp_path)
+    assert match.score == {"blue": 1, "red": 1}
+    match.act(Undo(3))
+    assert Match.open(tmp_path).score == {"blue": 2, "red": 0}

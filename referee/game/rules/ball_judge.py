@@ -129,7 +129,7 @@ class BallJudge:
         robot = tracks.get(touch.robot) if touch and touch.robot is not None else None
         if touch is None or robot is None or robot.side is None:
             return None, False, "Who touched it last is not known."
-        suspects = [tracks[id] for id in touch.others | {robot.id} if id in tracks]
+        suspects = [tracks[id] for id in touch.others | {robot.key} if id in tracks]
         sure = touch.plain and all(each.side == robot.side and each.colour_is_sure for each in suspects)
         ago = f"{self._watch.time - touch.time:.1f} s before the call"
         return (

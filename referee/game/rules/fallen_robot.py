@@ -7,7 +7,7 @@ from referee.game.watch import Watch
 
 
 def fallen_robots(watch: Watch) -> Iterator[Suspicion]:
-    if not watch.state.robots_move:
+    if not watch.state.is_on:
         return
     limits = watch.state.book.limits
     for robot in watch.players:

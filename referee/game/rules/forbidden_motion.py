@@ -9,7 +9,7 @@ from referee.game.watch import Watch
 from referee.geometry.records import Offence, Point
 
 STOPPING_SECONDS = 2.0  # for the packet to arrive, the stride to end and the track to settle
-NOISE = 0.1  # metres by which a standing robot's steadied place may stray
+DRIFT = 0.1  # the share of each look by which a stand follows its robot; far slower than any walk
 UNHEARD_SECONDS = 1.5  # for which the others must stay, before we trust that we missed no whistle
 
 
@@ -37,14 +37,20 @@ class ForbiddenMotion:
         for robot in watch.robots if offence == "motion_in_standby" else watch.players:
             # Getting up is allowed, and a hand may have moved it.
             unsteady = time - max(robot.handled, robot.posture_since, robot.slipped) < STOPPING_SECONDS
-            if robot.fallen or unsteady or robot.id not in self._stands or len(robot.trail) < 3:
-                self._stands[robot.id] = robot.position
-            walked = math.dist(self._stands[robot.id], robot.position)
-            stand = self._stands[robot.id]
-            if walked > NOISE and watch.nearest(stand, watch.robots)[0] < min(NOISE, walked / 2):
-                self._stands[robot.id] = robot.position  # another track stands there now: they have swapped
-            elif walked > state.book.limits.motion_distance + NOISE:
-                reason = f"It has moved {centimetres(walked)}."
+            if robot.fallen or unsteady or robot.key not in self._stands or len(robot.trail) < 3:
+                self._stands[robot.key] = robot.position
+            stand = self._stands[robot.key]
+            walked = math.dist(stand, robot.position)
+            if walked < robot.slack:  # the first sighting was no better than the others
+                self._stands[robot.key] = _towards(stand, robot.position)
+            elif watch.nearest(stand, watch.robots)[0] < robot.slack / 2:
+                self._stands[robot.key] = robot.position  # another track stands there now: they have swapped
+            elif walked > state.book.limits.motion_distance + robot.slack:
+                lasting = 1 if watch.knows_stage else UNHEARD_SECONDS
                 yield Suspicion(
-                    robot, offence, reason, 0.5 if watch.knows_stage else UNHEARD_SECONDS, watch.knows_stage
+                    robot, offence, f"It has moved {centimetres(walked)}.", lasting, watch.knows_stage
                 )
+
+
+def _towards(stand: Point, place: Point) -> Point:
+    return stand[0] + DRIFT * (place[0] - stand[0]), stand[1] + DRIFT * (place[1] - stand[1])

@@ -32,7 +32,8 @@ def illegal_positions(watch: Watch) -> Iterator[Suspicion]:
         return
     for robot, depth, where in _breaches(watch, restart) if restart and state.set_play else ():
         on_its_way = state.stage == "set" and not watch.knows_stage and robot.still_for < ARRIVED_SECONDS
-        if depth > MARGIN and not robot.fallen and not on_its_way:
+        lying = (robot.height / 2 if state.stage == "set" else math.inf) if robot.fallen else 0
+        if depth > max(MARGIN, robot.noise) + lying and not on_its_way:
             sure = restart is not None and restart.is_sure
             yield Suspicion(robot, "illegal_position", f"It is {centimetres(depth)} {where}.", sure=sure)
     yield from _crowding(watch)
@@ -138,6 +139,6 @@ def _crowding(watch: Watch) -> Iterator[Suspicion]:
             and depth_in(field, area, side, robot.position) > 0
         ]
         if len(inside) > limits.goal_area_robots:
-            last = max(inside, key=lambda robot: robot.in_goal_area_since or watch.time)
+            last = max(inside, key=lambda robot: robot.in_goal_area_since)
             reason = f"It was the last of {len(inside)} to enter its own goal area."
             yield Suspicion(last, "illegal_position", reason, limits.goal_area_seconds)

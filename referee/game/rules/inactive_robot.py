@@ -37,7 +37,7 @@ class InactiveRobots:
             return
         limit, earlier, self._idle = state.book.limits.inactive_seconds, self._idle, {}
         for robot in watch.players:
-            idle = earlier.get(robot.id)
+            idle = earlier.get(robot.key)
             if (
                 idle is None
                 or math.dist(idle.place, robot.position) > STRAY
@@ -45,8 +45,10 @@ class InactiveRobots:
                 or watch.is_keeper(robot)
             ):
                 idle = _Idleness(robot.position, ball.position)
-            self._idle[robot.id] = idle
+            self._idle[robot.key] = idle
             idle.seconds += seconds
+            if idle.seconds < limit / 2:  # it may have stopped for where the ball was going
+                idle.ball, idle.travelled = ball.position, 0
             idle.travelled = max(idle.travelled, math.dist(idle.ball, ball.position))
             if idle.seconds >= PATIENCE * limit and idle.travelled > TRAVELLED:
                 yield Suspicion(

@@ -15,8 +15,11 @@ SURE_NOT = 0.45  # robot heights: a robot that came no nearer did not play the b
 
 def checked_goal(watch: Watch, goal: Call) -> Call:
     """Disallowed if too few robots even came near the ball; proposed if too few were seen to play it."""
-    restart, state, scorers = watch.restart, watch.state, goal.side
+    state, scorers = watch.state, goal.side
+    restart = next((each for each in reversed(watch.restarts) if each.awarded < goal.time), None)
     if state.mode == "practice" or state.period == "shoot_out" or restart is None or scorers is None:
+        return goal
+    if restart.place is None and state.mode == "follow":  # we only supposed that there was one
         return goal
     start = min(restart.taken - 1, max(restart.placed, restart.began))
     if goal.time - start > MEMORY_SECONDS or start > goal.time:
@@ -24,23 +27,13 @@ def checked_goal(watch: Watch, goal: Call) -> Call:
     touches = [
         touch for touch in watch.touches.between(start, goal.time - 0.05) if touch.robot in watch.tracks
     ]
-    touches = [
-        touch._replace(robot=watch.tracks[touch.robot or 0].id) for touch in touches
-    ]  # of renewed tracks
     if not touches or not _is_too_direct(watch, restart, scorers, touches):
         return goal
-    near = [
-        watch.tracks[id].id
-        for id, gap in watch.touches.approaches(start, goal.time).items()
-        if gap < SURE_NOT and id in watch.tracks
-    ]
-    unseen = [touches[-1]._replace(robot=id) for id in near if id not in {t.robot for t in touches}]
+    near = (id for id, gap in watch.touches.approaches(start, goal.time).items() if gap < SURE_NOT)
+    unseen = [touches[-1]._replace(robot=id, deflection=False) for id in near if id in watch.tracks]
+    unseen = [touch for touch in unseen if all(touch.robot != own.robot or own.deflection for own in touches)]
     taker = watch.tracks[touches[0].robot or 0]
-    plain = (
-        (restart.place is not None or state.mode == "lead")
-        and taker.colour_is_sure
-        and _is_too_direct(watch, restart, scorers, touches + unseen)
-    )
+    plain = taker.colour_is_sure and _is_too_direct(watch, restart, scorers, touches + unseen)
     origin = restart.kind.replace("_", " ").replace("k off", "k-off").replace("k in", "k-in")
     if not plain:
         reason = f"{goal.reason} It may have come too directly from the {origin}."
@@ -73,8 +66,8 @@ def _is_too_direct(watch: Watch, restart: Restart, scorers: Side, touches: list[
             return False
         again = any(math.dist(touch.place, CENTRE) > watch.field.circle_radius for touch in touches[1:])
         return len(watch.team(scorers)) >= FULL_TEAM or not again
-    if sides[touches[-1].robot] == opposite(scorers) and not own:
+    if sides[touches[-1].robot] == opposite(scorers) and not touches[-1].deflection:
         return False  # an own goal
     if rule == "fallback":
         return restart.kind != "kick_off" and first == scorers == restart.takers and len(touches) < 2
-    return len(own) < 2
+    return len({touch.robot for touch in touches if touch.robot in own and not touch.deflection}) < 2

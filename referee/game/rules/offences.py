@@ -30,7 +30,7 @@ Rule = Callable[[Watch], Iterable[Suspicion]]
 @dataclass
 class _Episode:
     offence: Offence
-    track: int
+    robot: int  # its key
     place: Point
     since: float
     until: float
@@ -67,17 +67,13 @@ class OffenceJudge:
     def _episode(self, suspicion: Suspicion) -> _Episode:
         robot, time = suspicion.robot, self._watch.time
         for episode in self._episodes:
-            gone = (
-                episode.track not in (each.id for each in self._watch.robots)
-                or robot.first_seen > episode.since
-            )
-            same = episode.track == robot.id or (
-                gone and math.dist(episode.place, robot.position) < SAME_ROBOT
+            same = episode.robot == robot.key or (
+                robot.first_seen > episode.since and math.dist(episode.place, robot.position) < SAME_ROBOT
             )
             if same and episode.offence == suspicion.offence:
-                episode.track, episode.place, episode.until = robot.id, robot.position, time
+                episode.robot, episode.place, episode.until = robot.key, robot.position, time
                 return episode
-        self._episodes.append(_Episode(suspicion.offence, robot.id, robot.position, time, time))
+        self._episodes.append(_Episode(suspicion.offence, robot.key, robot.position, time, time))
         return self._episodes[-1]
 
     def _call(self, suspicion: Suspicion, episode: _Episode) -> Call:

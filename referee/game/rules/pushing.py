@@ -8,9 +8,9 @@ from referee.game.rules.offences import Suspicion
 from referee.game.watch import Tracked, Watch
 from referee.geometry.records import Point, SetPlay, opposite
 
-CONTACT = 0.7  # robot heights between two centres
+CONTACT = 0.6  # robot heights between two centres
 APPROACH = 0.12  # metres towards the other in the second before the fall
-FRESH_SECONDS = 1.5
+FRESH_SECONDS, LAG_SECONDS = 1.5, 0.3  # the latter of a steadied place
 
 
 def pushes(watch: Watch) -> Iterator[Suspicion]:
@@ -26,15 +26,18 @@ def pushes(watch: Watch) -> Iterator[Suspicion]:
         ):
             continue
         for robot in watch.team(opposite(victim.side)):
-            here, there = _place(robot, fell), _place(victim, fell)
+            here, there = _place(robot, fell + LAG_SECONDS), _place(victim, fell)
             if robot.fallen or math.dist(here, there) > CONTACT * max(robot.height, victim.height):
                 continue
+            if watch.ball.position and math.dist(watch.ball.position, here) < math.dist(there, here):
+                continue  # it was playing the ball
             # Standing still is no push, nor is a meeting head-on; and a keeper dives.
             if _came(robot, there, fell) > APPROACH > _came(victim, here, fell) and not watch.is_keeper(
                 victim
             ):
                 reason = f"It walked into a robot in {victim.colour}, which fell."
                 yield Suspicion(robot, "pushing", reason, 0, False, _restart(watch, robot, there))
+                break
 
 
 def _place(robot: Tracked, time: float) -> Point:

@@ -19,7 +19,8 @@ class Kink(NamedTuple):
     ends: tuple[Point, Point]  # where those were
     place: Point
     push: Point  # the change of velocity
-    speed: float  # after it
+    speed_before: float
+    speed: float
     strength: float  # in multiples of the least that counts
 
 
@@ -94,6 +95,5 @@ def _kink(
     # The slower course says more about the place.
     slow = min(before, after, key=lambda fits: float(np.hypot(*fits.velocities[at])))
     x, y = slow.places[at] + slow.velocities[at] * (time - slow.times[at])
-    return Kink(
-        time, unseen, ends, (x, y), (push[0], push[1]), float(np.hypot(*after.velocities[at])), strength
-    )
+    speeds = (float(np.hypot(*fits.velocities[at])) for fits in (before, after))
+    return Kink(time, unseen, ends, (x, y), (push[0], push[1]), next(speeds), next(speeds), strength)

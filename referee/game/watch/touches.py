@@ -10,15 +10,18 @@ import numpy as np
 
 from referee.game.watch.course import Kink, kinks
 from referee.geometry.field import Field
-from referee.geometry.records import Array, Point, Robot
+from referee.geometry.records import Array, Point
 
 MEMORY_SECONDS = 90.0
 # In robot heights from the robot's middle to the ball's surface.
 REACH, CONTACT, LYING_EXTRA, CLEARLY_NEARER = 0.6, 0.2, 0.25, 0.15
 PULLING = 0.12  # added for a robot that the ball turned towards: nobody pulls a ball
+LEG = 0.3  # within which a robot can play the ball any way
+MERGING_SECONDS = 0.5
 NEAR_SECONDS = 0.15  # by which the moment of a touch may be off
 HIDDEN_SECONDS = 3.0  # for which a robot that is out of sight may still be where it was
 LONG_GAP = 0.5  # seconds unseen, in which the ball may have been played more than once
+ROLLING = 0.3  # m/s
 PLAIN = 1.3  # a kink's strength
 POST_METRES = 0.25
 
@@ -30,11 +33,19 @@ class Touch(NamedTuple):
     others: frozenset[int]  # who else it may have been
     plain: bool  # the ball's course did change
     by_person: bool = False
+    deflection: bool = False  # the ball only lost speed
+
+
+class Stand(NamedTuple):
+    key: int  # of the robot
+    position: Point
+    height: float
+    fallen: bool
 
 
 class _Look(NamedTuple):
     time: float
-    robots: tuple[Robot, ...]
+    robots: list[Stand]
     ball: Point | None  # as last seen
     handled: bool
 
@@ -51,7 +62,7 @@ class Touches:
         while time - self._sightings[0][0] > MEMORY_SECONDS:
             self._sightings.popleft()
 
-    def see_robots(self, time: float, robots: tuple[Robot, ...], ball: Point | None, handled: bool) -> None:
+    def see_robots(self, time: float, robots: list[Stand], ball: Point | None, handled: bool) -> None:
         self._looks.append(_Look(time, robots, ball, handled))
         while time - self._looks[0].time > MEMORY_SECONDS:
             self._looks.popleft()
@@ -70,6 +81,9 @@ class Touches:
         seen = max((time for time, *_ in self._sightings if time <= stop), default=stop)
         if stop - seen > LONG_GAP and (touch is None or touch.time < seen):
             gaps = self.approaches(seen, stop)  # whoever reached a hidden ball may have played it
+            rows = self.latest(LONG_GAP)
+            if touch and math.dist(rows[0, 1:], rows[-1, 1:]) > ROLLING * LONG_GAP:  # it probably rolled on
+                return touch._replace(others=touch.others | set(gaps))
             if gaps:
                 return Touch(
                     seen,
@@ -83,6 +97,12 @@ class Touches:
         passed = {
             id for id, gap in self.approaches(touch.time + 2 * NEAR_SECONDS, stop).items() if gap < CONTACT
         }
+        # So soon after a touch, a second one would merge with it.
+        passed |= {
+            id
+            for id, gap in self.approaches(touch.time, min(touch.time + MERGING_SECONDS, stop)).items()
+            if gap < LEG
+        }
         return touch._replace(others=touch.others | passed)
 
     def approaches(self, start: float, stop: float) -> dict[int, float]:
@@ -93,8 +113,8 @@ class Touches:
             if look.ball:
                 for robot in look.robots:
                     gap = self._gap(robot, nearest_on(before or look.ball, look.ball, robot.position))
-                    if gap < gaps.get(robot.id, REACH):
-                        gaps[robot.id] = gap
+                    if gap < gaps.get(robot.key, REACH):
+                        gaps[robot.key] = gap
             before = look.ball
         return gaps
 
@@ -113,7 +133,7 @@ class Touches:
     def _during(self, start: float, stop: float) -> Iterator[_Look]:
         return (look for look in self._looks if start <= look.time <= stop)
 
-    def _gap(self, robot: Robot, place: Point) -> float:
+    def _gap(self, robot: Stand, place: Point) -> float:
         return (math.dist(robot.position, place) - self._radius) / robot.height - LYING_EXTRA * robot.fallen
 
     def _touch(self, kink: Kink) -> Touch | None:
@@ -124,12 +144,17 @@ class Touches:
         others: set[int] = set()
         for robot in (robot for look in near for robot in look.robots):
             if (gap := self._gap(robot, kink.place)) < REACH:
-                gaps[robot.id] = min(gap + PULLING * _pulling(robot, kink), gaps.get(robot.id, math.inf))
+                gaps[robot.key] = min(
+                    gap + PULLING * _pulling(robot, kink) * min(max(gap, 0) / CONTACT, 1),
+                    gaps.get(robot.key, math.inf),
+                )
             if unseen and self._gap(robot, nearest_on(*kink.ends, robot.position)) < REACH - CLEARLY_NEARER:
-                others.add(robot.id)
-        in_sight = {robot.id for look in near for robot in look.robots}
+                others.add(robot.key)
+        in_sight = {robot.key for look in near for robot in look.robots}
         for look in self._during(start - HIDDEN_SECONDS, stop + HIDDEN_SECONDS):
-            others |= {r.id for r in look.robots if r.id not in in_sight and self._gap(r, kink.place) < REACH}
+            others |= {
+                r.key for r in look.robots if r.key not in in_sight and self._gap(r, kink.place) < REACH
+            }
         by_person = any(look.handled for look in near)
         if not gaps:
             if self._is_at_post(kink) or (
@@ -139,12 +164,17 @@ class Touches:
             return Touch(
                 kink.time, kink.place, min(others, default=None), frozenset(others), False, by_person
             )
-        nearest = min(gaps, key=gaps.__getitem__)
+        nearest, deflection = (
+            min(gaps, key=gaps.__getitem__),
+            not unseen and kink.speed < kink.speed_before > ROLLING,
+        )
         others |= {id for id, gap in gaps.items() if gap < gaps[nearest] + CLEARLY_NEARER}
-        return Touch(kink.time, kink.place, nearest, frozenset(others), kink.strength >= PLAIN)
+        return Touch(
+            kink.time, kink.place, nearest, frozenset(others), kink.strength >= PLAIN, deflection=deflection
+        )
 
 
-def _pulling(robot: Robot, kink: Kink) -> float:
+def _pulling(robot: Stand, kink: Kink) -> float:
     """0 if the ball was pushed straight away from the robot, and 2 if straight towards it."""
     x, y = kink.place[0] - robot.position[0], kink.place[1] - robot.position[1]
     return 1 - (x * kink.push[0] + y * kink.push[1]) / (math.hypot(x, y) * math.hypot(*kink.push) + 1e-9)

@@ -1,6 +1,7 @@
 """All that the rules look at."""
 
 import math
+from collections import deque
 
 from referee.game.places import (
     beyond_lines,
@@ -11,17 +12,17 @@ from referee.game.places import (
 )
 from referee.game.state import UNDER_WAY, GameState
 from referee.game.watch.ball import BallWatch
+from referee.game.watch.identities import Identities
 from referee.game.watch.people import People
 from referee.game.watch.restart import Restart
 from referee.game.watch.robots import Tracked
 from referee.game.watch.roster import Roster, give
-from referee.game.watch.touches import MEMORY_SECONDS, Touches
+from referee.game.watch.touches import Stand, Touches
 from referee.geometry.field import Field
-from referee.geometry.records import FREE_KICKS, OUTS, Point, Robot, Scene, Side, opposite
+from referee.geometry.records import FREE_KICKS, OUTS, Point, Scene, Side, opposite
 
 LOOK_SECONDS = 0.1  # between looks at the robots, which are slow
 IN_SIGHT_SECONDS = 1.0
-LOST_SECONDS, SAME_PLACE = 5.0, 0.4  # the latter in robot heights
 KICKED = 0.4  # metres from where it lay
 
 
@@ -34,10 +35,12 @@ class Watch:
             Touches(field),
             Roster(),
         )
-        self.tracks: dict[int, Tracked] = {}
+        self._identities = Identities()
+        self.tracks = self._identities.known
         self.robots: list[Tracked] = []  # those in sight
         self.players: list[Tracked] = []  # of those, the ones that take part
         self.restart: Restart | None = None
+        self.restarts: deque[Restart] = deque(maxlen=5)  # that one, and those before it
         self.whistles: list[float] = []  # the last few
         self.hears = False
         self.since = 0.0  # when the stage, the set play or the stop last changed
@@ -59,25 +62,26 @@ class Watch:
         if time - self._looked < LOOK_SECONDS - 0.021:
             return False
         self._looked = time
-        self.touches.see_robots(time, scene.robots, ball.position, ball.handled == time)
         self._look_at_robots(scene)
         return True
 
     def notice(self, state: GameState) -> None:
         before, self.state = self.state, state
+        time = min(self.time, state.time) if state.mode == "follow" else self.time  # a log begins before us
         was, now = ((each.stage, each.set_play, each.kicking, each.cause) for each in (before, state))
         if was[:2] != now[:2] or before.stopped != state.stopped:
-            self.since = self.time
+            self.since = time
         kind = "penalty_kick" if state.period == "shoot_out" and state.stage == "set" else state.set_play
         renewed = was != now or (state.mode == "follow" and before.place != state.place)
         if kind and renewed and (state.stage != "playing" or kind in FREE_KICKS):
-            earlier, self.restart = self.restart, Restart(kind, state.kicking, self.time)
+            earlier, self.restart = self.restart, Restart(kind, state.kicking, time)
+            self.restarts.append(self.restart)
             if earlier and before.set_play == kind:  # the ball may have been placed already
                 self.restart.visited = earlier.visited
         if self.restart and state.in_play:
-            self.restart.began = min(self.restart.began, self.time)
+            self.restart.began = min(self.restart.began, time)
             if state.set_play is None:
-                self.restart.freed = min(self.restart.freed, self.time)
+                self.restart.freed = min(self.restart.freed, time)
         if state.stage not in UNDER_WAY:
             for robot in self.tracks.values():
                 robot.entered = False
@@ -132,44 +136,22 @@ class Watch:
 
     def _look_at_robots(self, scene: Scene) -> None:
         time, state, field = scene.time, self.state, self.field
-        for robot in scene.robots:
-            tracked = self.tracks.get(robot.id) or self._adopt(robot, scene)
-            if tracked.id != robot.id:  # the tracker has found the robot again that we took for this one
-                tracked = self.tracks[robot.id] = Tracked(robot, time)
-            tracked.update(robot, time, field, self.people, state.robots_move)
+        pairs = self._identities.match(scene)
+        stands = [Stand(tracked.key, robot.position, robot.height, robot.fallen) for robot, tracked in pairs]
+        self.touches.see_robots(time, stands, self.ball.position, self.ball.handled == time)
+        ends_differ = scene.sides == state.sides.swapped()
+        for robot, tracked in pairs:
+            tracked.update(robot, time, field, self.people, state.is_on)
             tracked.side = state.sides.side_of(tracked.colour)
             # A keeper in a third colour was given to a team by its end, which perception has wrong.
-            if scene.sides == state.sides.swapped() and tracked.side == opposite(
-                end := end_at(robot.position)
-            ):
+            if ends_differ and tracked.side == opposite(end := end_at(robot.position)):
                 tracked.colour_is_sure &= depth_in(field, goal_area(field), end, robot.position) < 0
-        self.tracks = {id: each for id, each in self.tracks.items() if time - each.seen < MEMORY_SECONDS}
-        self.robots = [
-            each for id, each in self.tracks.items() if id == each.id and time - each.seen < IN_SIGHT_SECONDS
-        ]
+        self.robots = [each for each in self.tracks.values() if time - each.seen < IN_SIGHT_SECONDS]
         self.roster.update(state, self.robots, time)
-        for robot in scene.robots:
-            tracked = self.tracks[robot.id]
+        for robot, tracked in pairs:
             if robot.player and (tracked.number, tracked.number_is_sure) != (robot.player, True):
                 give(tracked, robot.player, self.robots)
         self.players = [robot for robot in self.robots if self._takes_part(robot)]
-
-    def _adopt(self, robot: Robot, scene: Scene) -> Tracked:
-        """A new track where one has just ended is the same robot, so its timers run on."""
-        present = {each.id for each in scene.robots}
-        lost = [
-            each
-            for each in self.tracks.values()
-            if each.id not in present
-            and scene.time - each.seen < LOST_SECONDS
-            and robot.team in (None, each.colour)
-        ]
-        distance, tracked = self.nearest(robot.position, lost)
-        if tracked is None or distance > SAME_PLACE * robot.height:
-            tracked = Tracked(robot, scene.time)
-        tracked.id, tracked.number_is_sure = robot.id, False
-        self.tracks[robot.id] = tracked
-        return tracked
 
     def _takes_part(self, robot: Tracked) -> bool:
         player = self.state.team(robot.side).player(robot.number) if robot.side else None

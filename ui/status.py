@@ -1,0 +1,45 @@
+"""The lines that say what the referee is doing."""
+
+import math
+
+from referee.game.words import placing, situation
+from referee.pipeline.feed import Feed, RefereeFeed
+
+from . import theme
+
+
+def activity(feed: Feed) -> str:
+    if not isinstance(feed, RefereeFeed):
+        return "Replay, with the final score"
+    if feed.ended:
+        return "Not refereeing"
+    if feed.match is None:
+        return "Calibrating"
+    state = feed.match.state
+    if state.mode != "lead":
+        return (
+            f"{'Live' if feed.job.live else 'Analysing'}\n{'Stopped' if state.stopped else situation(state)}"
+        )
+    countdown = state.countdown_at(feed.moment.time)
+    first = [state.period.replace("_", " ").capitalize(), *(["Stopped"] if state.stopped else [])]
+    second = situation(state) + (
+        "" if countdown is None else f"  {theme.clock(math.ceil(max(countdown, 0)))}"
+    )
+    return "\n".join(filter(None, (". ".join(first), second, feed.moment.spot and placing(state))))
+
+
+def details(feed: Feed) -> list[str]:
+    if feed.match is None:
+        return [feed.name]
+    camera = feed.match.camera
+    details = ["Simulated footage"] if feed.match.summary.simulated else []
+    details.append(
+        f"Field {feed.match.field.name}"
+        + (f", positions good to {100 * camera.error:.1f} cm" if camera else "")
+    )
+    details.append(f"Rules {feed.match.summary.rules}")
+    if isinstance(feed, RefereeFeed) and (target := feed.job.control):
+        details.append(
+            f"Controlling teams {target.teams[0]} and {target.teams[1]} at {target.host}:{target.port}"
+        )
+    return [*details, f"Saved in {feed.match.folder}"]
