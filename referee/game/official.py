@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from referee.game.actions import Action, Change, MakeCall, Observe, Penalize, StartSetPlay
+from referee.game.actions import Action, Change, MakeCall, Observe, Penalize, StartSetPlay, StopPlay, Undo
 from referee.game.controller.following import LogFollower
 from referee.game.controller.script import Script
 from referee.game.ends import Ends
@@ -44,7 +44,7 @@ class Official:
 
         With `hears`, whistles are known to be audible before the first has come.
         """
-        self.log, self._commit = log, commit or log.append
+        self.log, self._commit, self._hands_free = log, commit or log.append, hands_free
         self._watch = watch = Watch(field, log.state)
         mode = log.state.mode
         self._leader = Leader(watch, hands_free) if mode == "lead" else None
@@ -108,6 +108,8 @@ class Official:
         if self.state.in_play and not before.in_play:
             self._ball.restart()
         self._done.append(action)
+        if self._hands_free and isinstance(action, Undo) and self.state.stage != before.stage:
+            self.act(StopPlay(action.time, by="rules"))  # or we would at once do it again
         return True
 
     def _think(self, scene: Scene) -> None:

@@ -61,6 +61,11 @@ class Match:
         layout.write_calls(self.folder, self.calls)
         return True
 
+    def keep(self, action: Action) -> None:
+        """Write an action that the log has already taken."""
+        layout.append_action(self.folder, action)
+        layout.write_calls(self.folder, self.calls)
+
     def note(self, **changes: object) -> None:
         """Bring match.json up to date."""
         self.summary = self.summary.model_copy(update={"teams": self.state.sides, **changes})

@@ -109,10 +109,11 @@ class Session:
 
     def _commit(self, action: Action) -> bool:
         before = self.match.state
-        if not self.match.act(action):
+        if not self.match.log.append(action):
             return False
-        for listener in self.listeners:
+        for listener in self.listeners:  # first, so that no slow or full disk keeps a stop from the robots
             listener(before, self.match.state)
+        self.match.keep(action)
         self._save()
         return True
 

@@ -63,6 +63,11 @@ def test_the_operators_stop_outlasts_hands_free(book):
     assert pitch.state.robots_move
 
 
+def test_hands_free_does_not_repeat_a_whistle_that_was_undone():
+    state = kicked_off(HSL, hands_free=True).act(do.Undo).wait(8).state
+    assert (state.stage, state.robots_move) == ("set", False)
+
+
 @BOOKS
 def test_an_unanswered_goal_becomes_a_dropped_ball(book):
     pitch = kicked_off(book, hands_free=True).kick(B2, (0.5, 2)).kick(B3, (4.59, -0.3)).wait(1)

@@ -6,6 +6,7 @@ import pytest
 
 import referee
 from referee import Match, RefereeError
+from referee.game.actions import StopPlay
 from referee.pipeline.cameras import find_camera
 from referee.pipeline.refereeing import Referee
 from referee.pipeline.settings import Settings
@@ -51,6 +52,16 @@ def test_a_call_is_on_disk_while_the_run_goes_on(start):
 
     running.run(at_frame(5, call_and_look))
     assert (seen[0].summary.status, len(seen[0].calls), seen[1]["goals_unconfirmed"]) == ("running", 1, 1)
+
+
+def test_listeners_hear_a_stop_that_cannot_be_written(start):
+    running, heard = start(), []
+    running.listeners.append(lambda _, after: heard.append(after.stopped))
+    (running.match.folder / "actions.jsonl").unlink()
+    with pytest.raises(RefereeError, match=r"actions\.jsonl"):
+        running.act(StopPlay(0))
+    running.finish("failed")
+    assert heard == [True]
 
 
 def test_ctrl_c_keeps_what_was_read(start, tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from referee.game.rules.offences import Suspicion
 from referee.game.watch import Watch
 
-UNDER = 0.15  # robot heights from its centre to the ball's; a ball at the toes is twice as far
+UNDER = 0.2  # robot heights from its centre to the ball's: about the body's radius
 
 
 def holders(watch: Watch) -> Iterator[Suspicion]:

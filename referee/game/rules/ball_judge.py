@@ -63,7 +63,7 @@ class BallJudge:
             if self._excursion is None and time - self._inside[0] > RETURN_SECONDS:
                 self._stop_play()
                 return None
-            self._excursion = self._excursion or Excursion(self._watch.field, self._inside, time, ball)
+            self._excursion = self._excursion or Excursion(self._watch, self._inside, time, ball)
             self._excursion.add(time, ball)
         verdict = self._excursion.verdict(time, inside) if self._excursion else None
         self._latest = ball or self._latest
@@ -108,6 +108,9 @@ class BallJudge:
             touch = earlier if earlier and exit.time - earlier.time < 6 else touch
         if (touch and touch.by_person) or (carried and (touch is None or touch.time < self._alone)):
             return None
+        played = touch.time if touch and touch.robot is not None else -math.inf
+        if max(played, exit.time - 2 * RETURN_SECONDS) < watch.ball.reached:
+            return None  # a person picked it up, and no robot has played it since
         toucher, sure, words = self._toucher(touch)
         kind, side = award(exit, toucher)
         call = seen(

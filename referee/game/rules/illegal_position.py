@@ -34,8 +34,9 @@ def illegal_positions(watch: Watch) -> Iterator[Suspicion]:
         on_its_way = state.stage == "set" and not watch.knows_stage and robot.still_for < ARRIVED_SECONDS
         lying = (robot.height / 2 if state.stage == "set" else math.inf) if robot.fallen else 0
         if depth > max(MARGIN, robot.noise) + lying and not on_its_way:
+            lasting = 0.3 if state.stage == "set" and robot.still_for >= ARRIVED_SECONDS else 1.0
             sure = restart is not None and restart.is_sure
-            yield Suspicion(robot, "illegal_position", f"It is {centimetres(depth)} {where}.", sure=sure)
+            yield Suspicion(robot, "illegal_position", f"It is {centimetres(depth)} {where}.", lasting, sure)
     yield from _crowding(watch)
 
 
@@ -43,7 +44,7 @@ def _breaches(watch: Watch, restart: Restart) -> Iterator[Breach]:
     state, time = watch.state, watch.time
     if state.stage == "set":
         # When others run the game, only the placed ball proves that robots are no longer on their way.
-        if time - watch.since < SETTLING_SECONDS or (not watch.knows_stage and restart.place is None):
+        if (time - watch.since < SETTLING_SECONDS) if watch.knows_stage else restart.place is None:
             return
     else:
         spare = 0 if state.mode == "lead" else OPERATOR_SECONDS

@@ -10,7 +10,6 @@ from referee.game.watch.touches import MEMORY_SECONDS, Touch
 from referee.geometry.records import Call, Side, opposite
 
 FULL_TEAM = 3  # robots on the field, below which the HSL lets one robot play a kick-off twice
-SURE_NOT = 0.45  # robot heights: a robot that came no nearer did not play the ball
 
 
 def checked_goal(watch: Watch, goal: Call) -> Call:
@@ -29,11 +28,13 @@ def checked_goal(watch: Watch, goal: Call) -> Call:
     ]
     if not touches or not _is_too_direct(watch, restart, scorers, touches):
         return goal
-    near = (id for id, gap in watch.touches.approaches(start, goal.time).items() if gap < SURE_NOT)
-    unseen = [touches[-1]._replace(robot=id, deflection=False) for id in near if id in watch.tracks]
+    near = watch.touches.might_have(start, goal.time) & watch.tracks.keys()
+    unseen = [touches[-1]._replace(robot=key, deflection=False) for key in near]
     unseen = [touch for touch in unseen if all(touch.robot != own.robot or own.deflection for own in touches)]
     taker = watch.tracks[touches[0].robot or 0]
-    plain = taker.colour_is_sure and _is_too_direct(watch, restart, scorers, touches + unseen)
+    plain = taker.colour_is_sure and _is_too_direct(
+        watch, restart, scorers, touches + unseen + touches[-1:] * bool(unseen)
+    )
     origin = restart.kind.replace("_", " ").replace("k off", "k-off").replace("k in", "k-in")
     if not plain:
         reason = f"{goal.reason} It may have come too directly from the {origin}."

@@ -13,6 +13,7 @@ from referee.geometry.records import Array, Ball
 
 FIT_SECONDS, FEWEST = 0.4, 5
 FASTEST = 2.0  # m/s; a faster ball may be in the air, and then is not where it seems
+STRAIGHT = 0.03  # metres of scatter; gravity would bend its course by twice that
 USUAL_FRICTION = 0.4  # m/s^2, between carpet and long artificial grass
 LONGEST_ROLL, SHOWING_SECONDS = 2.0, 2.0  # how far ahead a course is trusted; the wait for the ball to show
 FARTHEST = 0.3  # metres short of the line
@@ -30,7 +31,7 @@ def rolling_exit(watch: Watch, ball: Ball) -> Exit | None:
     course = velocity / np.hypot(*velocity)
     outward, margin = course[axis] * np.sign(place[axis]), margins(field, place, ball.radius)[axis]
     reach = margin + outward * speed**2 / (2 * STRONGEST_FRICTION)
-    if outward < 0.3 or reach < CLEAR * ball.spread[axis]:
+    if outward < 0.3 or (speed > FASTEST and margin < 0) or reach < CLEAR * ball.spread[axis]:
         return None
     crossing, crossed = place - course * margin / outward, seen - margin / outward / np.hypot(*velocity)
     if watch.time - crossed < CONFIRM_SECONDS or (watch.ball.now and margin < ball.spread[axis]):
@@ -87,9 +88,10 @@ def _course(watch: Watch) -> tuple[Array, Array, float] | None:
         - CLEAR * scatter / (times.std() * math.sqrt(len(times)))
         + STRONGEST_FRICTION * times.mean() / 2
     )
-    return (
-        (place, velocity, least) if least > 0 and speed < FASTEST and scatter < watch.ball.slack / 2 else None
+    is_even = scatter < watch.ball.slack / 2 and (
+        speed < FASTEST or (scatter < STRAIGHT and -times[0] > 0.75 * FIT_SECONDS)
     )
+    return (place, velocity, least) if least > 0 and is_even else None
 
 
 def _is_free(watch: Watch, ball: Ball, start: Array, stop: Array) -> bool:

@@ -8,6 +8,7 @@ from scipy.special import ndtr
 
 from referee.game.places import beyond_lines
 from referee.game.rules.boundary import CLEAR, CONFIRM_SECONDS, Exit, centimetres, margins, on_line
+from referee.game.watch import Watch
 from referee.game.watch.ball import BallWatch
 from referee.geometry.field import Field
 from referee.geometry.records import Ball
@@ -15,6 +16,9 @@ from referee.geometry.records import Ball
 CLEAR_SIGHTINGS = 3
 LINGER_SECONDS = 1.5  # a ball that stays this long within its uncertainty of the line will get no clearer
 FLYING = 1.0  # m/s; a ball that clears the bar is faster
+AIRBORNE = 3.0  # m/s
+SWERVE = 5.0  # m/s^2: half of gravity, and several times any friction
+FLIGHT_SECONDS = 0.9  # of a ball that rises a metre
 BEHIND_NET = 0.15  # metres by which a net gives
 LONGEST_GAP = 1.0  # seconds unseen, after which the way that the ball took is a guess
 
@@ -22,7 +26,8 @@ LONGEST_GAP = 1.0  # seconds unseen, after which the way that the ball took is a
 class Excursion:
     """From the first sighting beyond a line, until the ball is back or a verdict is reached."""
 
-    def __init__(self, field: Field, inside: tuple[float, Ball], time: float, ball: Ball) -> None:
+    def __init__(self, watch: Watch, inside: tuple[float, Ball], time: float, ball: Ball) -> None:
+        self._watch, field = watch, watch.field
         self._field, self._began, (earlier, before) = field, time, inside
         start, stop = (margins(field, each.position, each.radius) for each in (before, ball))
         shares = np.where(stop > 0, start / np.minimum(start - stop, -1e-9), np.inf)
@@ -47,6 +52,8 @@ class Excursion:
                 return None
             exit = self._exit(False)
             return replace(exit, evidence=f"{exit.evidence} It came straight back.")
+        if clear and lasted >= CONFIRM_SECONDS and self._is_in_the_air(time):
+            return self._exit(False) if lasted >= LINGER_SECONDS else None
         if clear and lasted >= CONFIRM_SECONDS and not self._may_fly_over(time):
             return self._exit(self._gap <= LONGEST_GAP)
         if (
@@ -56,6 +63,24 @@ class Excursion:
         ):
             return self._exit(False)
         return None
+
+    def _is_in_the_air(self, time: float) -> bool:
+        """It then seems fast and on a curve, and it may sail out of sight and come back."""
+        if self._in_goal and self._is_in_net(self._latest):
+            return False
+        rows = self._watch.touches.latest(2 * CONFIRM_SECONDS)
+        speeds = np.hypot(*np.diff(rows[:, 1:], axis=0).T) / np.diff(rows[:, 0])
+        if (speeds > AIRBORNE).sum() < 2:
+            return False
+        coming_back = self._margin(self._latest) < self._margin(self._clearest) - CLEAR * max(
+            self._latest.spread
+        )
+        if coming_back or (time - rows[-1, 0] > 0.1 and time - self._began < FLIGHT_SECONDS):
+            return True
+        rows = self._watch.touches.latest(CONFIRM_SECONDS)
+        return (
+            len(rows) < 4 or 2 * math.hypot(*np.polyfit(rows[:, 0] - rows[-1, 0], rows[:, 1:], 2)[0]) > SWERVE
+        )
 
     def _may_fly_over(self, time: float) -> bool:
         """Only the net's catching it tells a fast shot from one over the bar."""
@@ -96,7 +121,9 @@ class Excursion:
                 f"{evidence} The net did not hold it: it went over the bar, or beside the goal.",
             )
             plain = plain and x > field.post[0] + field.goal.depth + BEHIND_NET
-        elif self._axis == 0 and not in_goal and y < field.post[1] - ball.radius - CLEAR * ball.spread[1]:
+        elif (
+            not in_goal and x > field.half_length and y < field.post[1] - ball.radius - CLEAR * ball.spread[1]
+        ):
             # A ball in the air seems to cross where it does not.
             in_goal = self._is_in_net(self._latest)
             plain, evidence = (
@@ -109,7 +136,7 @@ class Excursion:
         return Exit(
             self._time,
             on_line(field, self._crossing),
-            self._axis == 0,
+            self._axis == 0 or in_goal,
             in_goal,
             plain,
             confidence,

@@ -13,7 +13,7 @@ SAME_PLACE = 0.3  # metres
 RESTING_METRES, RESTING_SPREADS = 0.06, 2.5
 RESTING_SECONDS = 0.8
 STRAYS = 3  # sightings in a row away from its place, before a ball has left it
-FREE_SECONDS = 3.0
+FREE_SECONDS, HIDDEN_SECONDS = 3.0, 10.0
 PACE_SECONDS = 0.3
 
 
@@ -24,6 +24,7 @@ class BallWatch:
         self.position: Point | None = None  # as last seen
         self.slack = RESTING_METRES  # how far it may seem to move while it rests
         self.seen = self.handled = self.jumped = -math.inf
+        self.reached = -math.inf  # when a person last was at it, as it lay on the field
         self.lifted = -math.inf  # when it last changed its place with a person at it
         self.rest: Point = (0.0, 0.0)  # the mean of its sightings since `rest_since`
         self.rest_since = math.inf
@@ -56,8 +57,14 @@ class BallWatch:
         self.now = ball = None if ball is None or self._is_spare(time, ball) else ball
         if ball:
             self._follow(time, ball)
-        if self.position and time - self.seen < 2 and people.may_hold(self.position):
+        if (
+            self.position
+            and time - self.seen < (HIDDEN_SECONDS if self.is_resting else 2)
+            and people.may_hold(self.position)
+        ):
             self.handled = time
+            if self.is_resting and beyond_lines(self._field, self.rest) < 0:
+                self.reached = time
             if self.rest_since == time:
                 self.lifted = time
         if (

@@ -10,6 +10,7 @@ STRONGEST_FRICTION = 1.0  # m/s^2
 # The seconds over which a velocity is fitted, and the least change that counts: for kicks, and for nudges.
 SCALES = ((0.3, 0.25), (0.7, 0.12))
 SIGNIFICANT = 4.0  # standard errors
+HIDING = 0.25  # metres that a ball rolls to come out from behind its kicker
 FEWEST = 3  # sightings for a fit
 
 
@@ -61,6 +62,30 @@ def kinks(times: Array, places: Array) -> list[Kink]:
                 ends = tuple(places[cuts[at] - 1]), tuple(places[cuts[at]])
                 found.append(_kink(before, after, int(at), (start, stop), ends, float(strength[at])))
     return sorted(found)
+
+
+def emergence(times: Array, places: Array) -> list[Kink]:
+    """A ball that rolls when it is first seen was played just before, out of sight."""
+    seconds, least = SCALES[0]
+    if len(times) < FEWEST:
+        return []
+    count = max(int(np.searchsorted(times, times[0] + seconds)), FEWEST)
+    velocity = _fit(times, places, np.array([0]), np.array([count])).velocities[0]
+    if (speed := float(np.hypot(*velocity))) < 2 * least:
+        return []
+    start, farthest, first = (tuple(places[0] - back * velocity / speed) for back in (HIDING, 6 * HIDING, 0))
+    return [
+        Kink(
+            times[0],
+            (times[0] - 2 * seconds, times[0]),
+            (farthest, first),
+            start,
+            tuple(velocity),
+            0,
+            speed,
+            2,
+        )
+    ]
 
 
 def _fit(times: Array, places: Array, first: Array, last: Array) -> _Fits:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.game.watch.course import Kink, kinks
+from referee.game.watch.course import Kink, emergence, kinks
 from referee.geometry.field import Field
 from referee.geometry.records import Array, Point
 
@@ -105,6 +105,19 @@ class Touches:
         }
         return touch._replace(others=touch.others | passed)
 
+    def might_have(self, start: float, stop: float) -> set[int]:
+        """Who could have played the ball unnoticed: it met them, or was slow or hidden beside them."""
+        looks = [look for look in self._during(start, stop) if look.ball]
+        robots = {key for key, gap in self.approaches(start, stop).items() if gap < CONTACT / 2}
+        for before, look in zip(looks, looks[3:], strict=False):
+            if (
+                before.ball
+                and look.ball
+                and math.dist(before.ball, look.ball) < ROLLING * (look.time - before.time)
+            ):
+                robots |= {r.key for r in look.robots if self._gap(r, look.ball) < REACH - CLEARLY_NEARER}
+        return robots
+
     def approaches(self, start: float, stop: float) -> dict[int, float]:
         """How near each robot that could have reached the ball came to it."""
         gaps: dict[int, float] = {}
@@ -126,9 +139,8 @@ class Touches:
 
     def _kinks(self, start: float, stop: float) -> list[Kink]:
         rows = np.array([row for row in self._sightings if row[0] >= start - 1]).reshape(-1, 3)
-        return [
-            kink for kink in kinks(rows[:, 0], rows[:, 1:]) if start <= kink.unseen[1] and kink.time <= stop
-        ]
+        found = [*emergence(rows[:, 0], rows[:, 1:]), *kinks(rows[:, 0], rows[:, 1:])]
+        return [kink for kink in found if start <= kink.unseen[1] and kink.time <= stop]
 
     def _during(self, start: float, stop: float) -> Iterator[_Look]:
         return (look for look in self._looks if start <= look.time <= stop)
