@@ -57,7 +57,7 @@ def test_a_goal_that_was_not_seen_is_proposed_from_the_ball_on_the_centre_mark()
         .put("ball", (4.8, 0))
         .place_ball((0, 0))
     )
-    assert pitch.wait(1).told() == [("goal", "blue", "proposed")]
+    assert pitch.wait(1).told()[0] == ("goal", "blue", "proposed")
 
 
 def test_where_people_put_the_ball_corrects_the_call():

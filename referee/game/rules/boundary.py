@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from referee.geometry.field import Field
-from referee.geometry.records import Array, Point, Side
+from referee.geometry.records import Array, Ball, Point, Side
 
 CLEAR = 2.0  # standard deviations beyond the line that leave no doubt
 CONFIRM_SECONDS = 0.3  # a bouncing ball seems farther away than it is, and comes back within this time
@@ -42,3 +42,14 @@ def on_line(field: Field, place: ArrayLike) -> Point:
 
 def centimetres(metres: float) -> str:
     return f"{100 * metres:.0f} cm"
+
+
+def is_well_in_net(field: Field, place: Point, ball: Ball) -> bool:
+    """A ball outside the net would lie at least its radius beyond it."""
+    (x, y), (across, along) = map(abs, place), ball.spread
+    inside = field.post[0] + field.goal.depth - x, field.post[1] - y
+    clear = (
+        depth > 0 and depth + ball.radius > CLEAR * spread
+        for depth, spread in zip(inside, (across, along), strict=True)
+    )
+    return all(clear) and margins(field, place, ball.radius)[0] > CLEAR * across

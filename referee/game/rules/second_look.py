@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from referee.game.actions import Review, Verdict
 from referee.game.formation import at_the_ball, takers
-from referee.game.places import OTHER_LAST_TOUCH, beyond_lines, end_at, spot_for
-from referee.game.rules.boundary import CLEAR
+from referee.game.places import OTHER_LAST_TOUCH, end_at, spot_for
+from referee.game.record import BALL_CALLS
+from referee.game.rules.boundary import is_well_in_net
 from referee.game.rules.indirect_goal import checked_goal
 from referee.game.watch import Watch
 from referee.game.watch.restart import Restart
 from referee.geometry.records import Call, opposite
 
+RECENT_SECONDS = 20.0
 LASTING_SECONDS = 0.25  # at one place, so that it is not in the air
 
 
@@ -19,31 +21,21 @@ def second_look(watch: Watch) -> Review | None:
     state, ball, field = watch.state, watch.ball, watch.field
     if ball.now is None or ball.seen - ball.rest_since < LASTING_SECONDS or ball.lifted >= ball.rest_since:
         return None
-    (x, y), (across, along), back = map(abs, ball.rest), ball.now.spread, field.post[0] + field.goal.depth
-    if (
-        beyond_lines(field, ball.rest) - ball.now.radius < CLEAR * across
-        or y > field.post[1] - CLEAR * along
-        or x > back
-    ):
+    if not is_well_in_net(field, ball.rest, ball.now):
         return None
-    for index, call in list(enumerate(state.calls))[-3:]:
-        open_here = call.status == "proposed" and end_at(call.position) == end_at(ball.rest)
-        if (
-            not open_here
-            or ball.lifted > call.time
-            or watch.time - call.decided > state.book.proposal_seconds
-        ):
+    for index, call in list(enumerate(state.calls))[-6:]:
+        # One that has lapsed can still be put right, while its restart has not been taken.
+        pending = state.cause == index and call.status in ("proposed", "lapsed")
+        is_open = pending or (call.status == "proposed" and watch.time - call.decided < RECENT_SECONDS)
+        if call.kind not in BALL_CALLS or not is_open or ball.lifted > call.time:
             continue
         goal = replace(call, kind="goal", side=opposite(end_at(ball.rest)), status="called")
-        if call.kind == "goal" and checked_goal(watch, goal) == goal:
-            return Review(watch.time, index, "accept", by="rules")
-        # A ball just behind the net looks much the same, so only one well inside overturns an out.
         if (
-            call.kind in ("goal_kick", "corner_kick")
-            and x < back - CLEAR * across
+            call.kind != "kick_in"
+            and end_at(call.position) == end_at(ball.rest)
             and checked_goal(watch, goal) == goal
         ):
-            return Review(watch.time, index, "turn", by="rules")
+            return Review(watch.time, index, "accept" if call.kind == "goal" else "turn", by="rules")
     return None
 
 

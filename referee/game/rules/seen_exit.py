@@ -7,7 +7,15 @@ import numpy as np
 from scipy.special import ndtr
 
 from referee.game.places import beyond_lines
-from referee.game.rules.boundary import CLEAR, CONFIRM_SECONDS, Exit, centimetres, margins, on_line
+from referee.game.rules.boundary import (
+    CLEAR,
+    CONFIRM_SECONDS,
+    Exit,
+    centimetres,
+    is_well_in_net,
+    margins,
+    on_line,
+)
 from referee.game.watch import Watch
 from referee.game.watch.ball import BallWatch
 from referee.geometry.field import Field
@@ -55,7 +63,14 @@ class Excursion:
         if clear and lasted >= CONFIRM_SECONDS and self._is_in_the_air(time):
             return self._exit(False) if lasted >= LINGER_SECONDS else None
         if clear and lasted >= CONFIRM_SECONDS and not self._may_fly_over(time):
-            return self._exit(self._gap <= LONGEST_GAP)
+            # However long it was hidden, the only way into the net is through the mouth.
+            ball, field = self._watch.ball, self._field
+            netted = ball.seen - ball.rest_since > CONFIRM_SECONDS / 2 and is_well_in_net(
+                field, ball.rest, self._latest
+            )
+            return self._exit(
+                self._gap <= LONGEST_GAP or (netted and self._in_goal and ball.handled < self._time)
+            )
         if (
             lasted >= LINGER_SECONDS
             and self._sightings >= CLEAR_SIGHTINGS

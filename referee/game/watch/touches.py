@@ -103,7 +103,23 @@ class Touches:
             for id, gap in self.approaches(touch.time, min(touch.time + MERGING_SECONDS, stop)).items()
             if gap < LEG
         }
-        return touch._replace(others=touch.others | passed)
+        touch = touch._replace(others=touch.others | passed)
+        return touch._replace(robot=self._grazed(touch)) if len(touch.others) > 1 else touch
+
+    def _grazed(self, touch: Touch) -> int | None:
+        """Of several at the ball, the last to touch it is the one that its final course leads back to."""
+        rows = np.array([row[1:] for row in self._sightings if 2 * NEAR_SECONDS < row[0] - touch.time < 1.2])
+        if len(rows) < 3 or (length := math.dist(rows[0], rows[-1])) < ROLLING / 2:
+            return touch.robot
+        (x, y), middle = (rows[-1] - rows[0]) / length, rows.mean(axis=0)
+        asides: dict[int, list[float]] = {}
+        for look in self._during(touch.time - NEAR_SECONDS, touch.time + NEAR_SECONDS):
+            for robot in look.robots:
+                if robot.key in touch.others and self._gap(robot, touch.place) < REACH:
+                    asides.setdefault(robot.key, []).append(
+                        float((robot.position - middle) @ (-y, x)) / robot.height
+                    )
+        return min(asides, key=lambda key: abs(np.mean(asides[key])), default=touch.robot)
 
     def might_have(self, start: float, stop: float) -> set[int]:
         """Who could have played the ball unnoticed: it met them, or was slow or hidden beside them."""
