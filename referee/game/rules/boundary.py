@@ -49,7 +49,7 @@ def is_well_in_net(field: Field, place: Point, ball: Ball) -> bool:
     (x, y), (across, along) = map(abs, place), ball.spread
     inside = field.post[0] + field.goal.depth - x, field.post[1] - y
     clear = (
-        depth > 0 and depth + ball.radius > CLEAR * spread
+        depth > ball.radius / 2 and depth + ball.radius > CLEAR * spread
         for depth, spread in zip(inside, (across, along), strict=True)
     )
     return all(clear) and margins(field, place, ball.radius)[0] > CLEAR * across

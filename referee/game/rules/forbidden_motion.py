@@ -8,14 +8,16 @@ from referee.game.rules.offences import Suspicion
 from referee.game.watch import Watch
 from referee.geometry.records import Offence, Point
 
-STOPPING_SECONDS = 2.0  # for the packet to arrive, the stride to end and the track to settle
-DRIFT = 0.1  # the share of each look by which a stand follows its robot; far slower than any walk
+HEARING_SECONDS = 1.0  # for the packet to arrive
+STOPPING_SECONDS = 2.0  # and also for the stride to end and the track to settle
+DRIFT = 0.05  # the share of each look by which a stand follows its robot; far slower than any walk
 UNHEARD_SECONDS = 1.5  # for which the others must stay, before we trust that we missed no whistle
 
 
 class ForbiddenMotion:
     def __init__(self) -> None:
         self._since = -math.inf
+        self._stood: set[int] = set()  # the robots that stood already at the signal
         self._stands: dict[int, Point] = {}
 
     def __call__(self, watch: Watch) -> Iterator[Suspicion]:
@@ -24,11 +26,8 @@ class ForbiddenMotion:
         offence = "motion_in_stop" if state.stopped else offences.get(state.stage)
         if watch.since != self._since:
             self._since, self._stands = watch.since, {}
-        if (
-            offence is None
-            or offence not in state.book.penalties
-            or time - watch.since < STOPPING_SECONDS * watch.knows_stage
-        ):
+            self._stood = {robot.key for robot in watch.robots if robot.still_for >= STOPPING_SECONDS}
+        if offence is None or offence not in state.book.penalties:
             return
         # A set that we only read from the picture tells of a breach only if whistles can be heard.
         placed = watch.restart is not None and watch.restart.place is not None
@@ -37,6 +36,9 @@ class ForbiddenMotion:
         for robot in watch.robots if offence == "motion_in_standby" else watch.players:
             # Getting up is allowed, and a hand may have moved it.
             unsteady = time - max(robot.handled, robot.posture_since, robot.slipped) < STOPPING_SECONDS
+            unsteady |= time - watch.since < (
+                HEARING_SECONDS if robot.key in self._stood else STOPPING_SECONDS
+            )
             if robot.fallen or unsteady or robot.key not in self._stands or len(robot.trail) < 3:
                 self._stands[robot.key] = robot.position
             stand = self._stands[robot.key]
