@@ -30,18 +30,7 @@ from tests.bench.marking import CROSSINGS, marked, print_headlines, print_table,
 from tests.bench.matches import official_for
 from tests.bench.scenarios import Scenario
 from tests.bench.scoring import paired
-
-AIM_ERROR = 0.0006  # radians, or 0.4 px, by which the camera file is off in pan and in tilt
-LEAST_ERROR = 0.02  # metres; what a calibration on real footage reports
-ENCODER = {"crf": "27", "preset": "ultrafast", "threads": "1"}
-
-
-def miscalibrated(camera, rng):
-    pan, tilt = rng.normal((camera.pan, camera.tilt), AIM_ERROR)
-    found, lines = camera.model_copy(update={"pan": pan, "tilt": tilt}), np.vstack(camera.field.lines)
-    lines = lines[camera.sees(lines)]
-    misses = np.linalg.norm(found.to_field(camera.to_pixels(lines)) - lines, axis=1)
-    return found.model_copy(update={"error": max(LEAST_ERROR, float(np.sqrt(np.mean(misses**2))))})
+from tests.bench.venues import ENCODER, miscalibrated
 
 
 def filmed(seed, folder, bodies):

@@ -6,29 +6,43 @@ Without --video the rules get noisy positions, with jersey numbers unless --no-n
 """
 
 import argparse
+import math
+import tempfile
 from bisect import bisect
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
+import cv2
 import numpy as np
 
+from referee import sim
 from referee.game.book import RuleBook
 from referee.game.log import GameLog
 from referee.game.official import Official
 from referee.geometry.field import Field
+from referee.pipeline.refereeing import Referee
+from referee.pipeline.settings import Settings
+from referee.sim.sound import sound_track
 from referee.sim.world.observer import Observer
 from referee.sim.world.orders import Orders
 from referee.sim.world.teams import Kit, match_world
 from referee.sim.world.umpire import Umpire
+from referee.video.recording import Recording
+from referee.video.writer import write_video
+from referee.vision.perception import Perception
+from tests.bench.data import NAO_MESH
 from tests.bench.marking import CROSSINGS, marked, print_table, share
 from tests.bench.stage import PAIRS
+from tests.bench.venues import ENCODER, miscalibrated, random_setting
 
 STREAM, RATE, PLAYERS, BREAK = 4001, 15, 5, 90
+STALLED = BREAK + 110  # seconds without play, after which a led match is given up
 
 
 def official_for(field, mode, **changes):
     book = RuleBook.load("spl-2025" if field.name.startswith("spl") else "hsl-2026").changed(**changes)
-    return Official(field, GameLog(book, mode), hands_free=mode == "lead")
+    return Official(field, GameLog(book, mode), hands_free=mode == "lead", hears=mode == "follow")
 
 
 def orders_of(official):
@@ -50,37 +64,73 @@ def orders_of(official):
 
 
 class Trial:
-    """One match. `watch` takes what the referee under test makes of each frame."""
+    """One match."""
 
     def __init__(self, mode, field, seed, half):
-        self.mode, self.half, self.rng = mode, half, np.random.default_rng((STREAM, seed))
-        model = "nao" if field.name.startswith("spl") else "k1"
-        kits = tuple(Kit(model, colour, self.rng) for colour in PAIRS[seed % len(PAIRS)])
-        self.world = match_world(field, kits, PLAYERS, self.rng, RATE)
+        self._as_given = self.mode, self.field, self.seed, self.half = mode, field, seed, half
+        rng, model = self._rng(0), "nao" if field.name.startswith("spl") else "k1"
+        kits = tuple(Kit(model, colour, rng) for colour in PAIRS[seed % len(PAIRS)])
+        self.world = match_world(field, kits, PLAYERS, self._rng(1), RATE)
         self.official = official_for(field, mode, half_seconds=half, break_seconds=BREAK, players=PLAYERS)
-        self._umpire = Umpire(self.world, self.rng)
+        self._umpire, self._sides = Umpire(self.world, self._rng(2)), self.world.orders.sides
         if mode == "follow":
             self._umpire.plan = self._umpire.match(half, BREAK)
             self.world.minds.append(self._umpire)
+        self._played = 0.0 if mode == "lead" else math.inf  # when the ball was last in play
         self.history = []  # the time, the true orders, and the state under test
+
+    def _rng(self, purpose):
+        return np.random.default_rng((STREAM, self.seed, purpose))
 
     @property
     def over(self):
         ended = self.official.state.over if self.mode == "lead" else self._umpire.plan is None
-        return ended or self.world.time > 3 * self.half + 400
+        return ended or self.world.time - self._played > STALLED
 
-    def watch(self, scene):
-        self.official.update(scene)
+    def _note(self, time):
+        self.world.run_until(time)
         if self.mode == "lead":
             self.world.orders = orders_of(self.official)
-        self.history.append((scene.time, self.world.orders, self.official.state))
+            self._played = time if self.world.orders.in_play else self._played
+        self.history.append((time, self.world.orders, self.official.state))
 
     def on_positions(self, numbers=True):
-        observer, sides = Observer(self.world, self.rng, numbers), self.world.orders.sides
+        observer = Observer(self.world, self._rng(3), numbers)
         while not self.over:
+            self.official.update(replace(observer.scene(), sides=self._sides))
+            self._note(self.world.time)
             self.world.run_until(self.world.time + 1 / RATE)
-            scene = observer.scene()
-            self.watch(replace(scene, sides=sides) if self.mode == "lead" else scene)
+
+    def on_video(self, folder):
+        """A led match reacts to the referee, so its frames are not encoded. A followed one is kept."""
+        rng, corners = self._rng(4), np.vstack(self.field.lines[:2])
+        bodies = sim.Bodies(NAO_MESH if self.field.name.startswith("spl") else None)
+        hall, optics, light = random_setting(self.field, corners, bodies, rng, self.half)
+        camera = miscalibrated(hall.camera, rng)
+        if self.mode == "lead":
+            perception = Perception(camera, sides=self._sides)
+            for frame in sim.film(hall, self.world.actors, 3 * self.half + 600, RATE, optics, light):
+                self.official.update(perception.update(frame))
+                self._note(frame.time)
+                if self.over:
+                    return
+            return
+        clip = folder / f"{self.field.name}-{self.seed}-{self.half}.mp4"
+        if not (camera_file := clip.with_suffix(".camera.json")).exists():
+            rehearsal = Trial(*self._as_given)
+            while not rehearsal.over:
+                rehearsal.world.run_until(rehearsal.world.time + 1)
+            seconds = rehearsal.world.time
+            frames = sim.film(hall, Trial(*self._as_given).world.actors, seconds, RATE, optics, light)
+            write_video(
+                clip, frames, RATE, "SIMULATED", sound_track(rehearsal.world.blasts, seconds, rng), **ENCODER
+            )
+            camera.save(camera_file)
+        with tempfile.TemporaryDirectory() as out:
+            settings = Settings.of(camera=camera_file, left=self._sides.left, right=self._sides.right)
+            run = Referee(Recording([clip]), Path(out), settings)
+            self.official = run.official
+            run.run(lambda frame, _: self._note(frame.time))
 
     def report(self):
         """Prints each fault and a summary, and returns the marks."""
@@ -100,6 +150,8 @@ class Trial:
             f"unconfirmed {state.unconfirmed(side)})"
             for side in ("left", "right")
         ]
+        if self.mode == "lead" and not state.over:
+            print(f"Stalled from {self._played:.0f} s:", self.world.orders)
         false = sum(mark.outright and not mark.right for mark in marks)
         proposals = sum(mark.call is not None and not mark.outright for mark in marks)
         crossings = [mark for mark in marks if mark.incident and mark.incident.kind in CROSSINGS]
@@ -125,11 +177,17 @@ def main():
     parser.add_argument("seeds", type=int, nargs=2)
     parser.add_argument("--half", type=int, default=600)
     parser.add_argument("--no-numbers", action="store_true")
+    parser.add_argument("--video", type=Path)
+    cv2.setNumThreads(1)
     options, marks = parser.parse_args(), []
     for seed in range(*options.seeds):
         print(f"\nSimulated match {seed} on {options.field.name}, {options.mode}", flush=True)
         trial = Trial(options.mode, options.field, seed, options.half)
-        trial.on_positions(not options.no_numbers)
+        if options.video:
+            options.video.mkdir(parents=True, exist_ok=True)
+            trial.on_video(options.video)
+        else:
+            trial.on_positions(not options.no_numbers)
         marks += trial.report()
     print_table(marks)
 

@@ -1,17 +1,16 @@
 """The exam's passages of play, each fixed by a seed: a drill, a field, teams, a hall and a camera."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from referee import sim
 from referee.sim.world.places import point
 from tests.bench import ball_drills as ball
 from tests.bench import game_drills as game
 from tests.bench.stage import Stage
+from tests.bench.venues import random_setting
 
 STREAM = 4000  # training draws its halls from other streams
 BALL_RATE, GAME_RATE = 25, 12  # frames a second
@@ -134,26 +133,5 @@ class Scenario:
         return random_setting(self.field, self.path, bodies, rng, self.seconds)
 
 
-def random_setting(field, path, bodies, rng, seconds):
-    while not _shows(camera := sim.random_camera(field, rng), path):
-        pass
-    hall, optics = sim.Hall(camera, bodies, rng, clutter=rng.uniform(0.4, 1)), sim.random_optics(rng)
-    flicker, hertz = rng.uniform(0, 0.02) * (rng.random() < 0.3), rng.uniform(1, 9)
-    cloud, passes = rng.uniform(0.7, 1.2) if rng.random() < 0.12 else 1, rng.uniform(0, seconds)
-
-    def light(time):
-        return np.interp(time, (passes, passes + 1), (1, cloud)) + flicker * np.sin(2 * np.pi * hertz * time)
-
-    return hall, replace(optics, noise=min(optics.noise, 2.5)), light
-
-
 def _choice(shares, rng):
     return str(rng.choice(list(shares), p=list(shares.values())))
-
-
-def _shows(camera, path):
-    """Both goals and the whole path, on which a ball would be 5 px high or more."""
-    field, radius = camera.field, camera.field.ball_diameter / 2
-    tops, bottoms = (camera.to_pixels([(x, y, z) for x, y in path]) for z in (2 * radius, 0))
-    goals = [(field.half_length, 0), (-field.half_length, 0)]
-    return camera.sees([*path, *goals]).all() and np.linalg.norm(tops - bottoms, axis=1).min() >= 5
