@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
+import numpy as np
+
 from referee.errors import RefereeError
 from referee.game.book import RuleBook
 from referee.game.controller import names
@@ -15,10 +17,11 @@ from referee.game.controller.entries import Entry, read_entries, seconds
 from referee.game.controller.translation import observed, translated
 from referee.game.state import GameState, Stage
 from referee.game.watch.roster import Report
-from referee.geometry.records import COLOURS, JERSEYS, Sides
+from referee.geometry.records import COLOURS, JERSEYS, Array, Sides
 
 RECORDING_LAG = 2.2  # seconds from a half's first signal to the start of the league's recording of it
 WHISTLE_LAG = 1.5  # seconds by which the operator's click may differ from the whistle
+MOST_STARTS, MOST_WHISTLES = 40, 400  # more than a match has
 _RETURN_PACKET = struct.Struct("<4sBBBBfff12x")
 _FLAWS = (KeyError, TypeError, ValueError, IndexError, AttributeError)
 
@@ -117,14 +120,17 @@ class Script:
             step.time for step in self.steps if step.action["type"] in ("freeSetPlay", "freePenaltyShot")
         ]
 
-        def misses(offset: float) -> list[float]:
-            nearest = (min((start - offset - heard for heard in whistles), key=abs) for start in starts)
-            return [miss for miss in nearest if abs(miss) < WHISTLE_LAG]
+        leads = np.subtract.outer(starts, whistles[:MOST_WHISTLES])
 
-        offsets = [start - heard for start in starts for heard in whistles[:200]]
-        best = max(offsets, key=lambda offset: len(misses(offset)), default=None)
+        def misses(offset: float) -> Array:
+            """Of each start that has a whistle near it."""
+            apart = leads - offset
+            nearest = apart[np.arange(len(apart)), np.abs(apart).argmin(axis=1)]
+            return nearest[np.abs(nearest) < WHISTLE_LAG]
+
+        best = max(leads[:MOST_STARTS].flat, key=lambda offset: len(misses(offset)), default=None)
         if best is not None and len(found := misses(best)) >= 3:
-            return best + sum(found) / len(found)
+            return float(best + found.mean())
         first = next((step.time for step in self.steps if step.after["state"] != "initial"), -RECORDING_LAG)
         return first + RECORDING_LAG
 
