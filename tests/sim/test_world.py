@@ -96,7 +96,7 @@ def test_a_carried_ball_is_never_out():
 @pytest.mark.parametrize(("field", "limit"), [("spl-2020", 5), ("hsl-s", 20)])
 def test_a_robot_offends_only_by_staying_down(field, limit):
     world = world_on(field)
-    for place, seconds in ((0.7, limit - 1), (2j, math.inf)):
+    for place, seconds in ((2, limit - 1), (2j, math.inf)):
         robot = world.add(LOOK, place, "red")
         robot.plan = robot.fall(seconds)
     world.run_until(limit + 2)
