@@ -12,6 +12,8 @@ from referee.geometry.records import Array
 from referee.video.frame import BLACK, Frame
 
 LEAST_CONTRAST = 30  # of white over turf; keeps a blank picture's noise from being stretched into objects
+THUMBNAIL = 160  # columns
+MOST_VEILED = 0.7  # of the turf's lightness; what is no darker than that is not black
 
 
 class Picture:
@@ -61,7 +63,25 @@ def measure_levels(frame: Frame, pixels: Array) -> Levels:
     x, y = pixels.T
     dim, bright = np.quantile(frame.y[y, x], (0.5, 0.995))
     u, v = (float(np.median(plane[y // 2, x // 2])) for plane in (frame.u, frame.v))
-    return Levels(float(dim), u, v, float(max(bright, dim + LEAST_CONTRAST)))
+    return levels_of(frame, float(dim), u, v, float(bright))
+
+
+def levels_of(frame: Frame, y: float, u: float, v: float, white: float) -> Levels:
+    """Stray light lifts and tints a black jersey. The darkest things in the hall show by how much."""
+    light, *colours = (plane.ravel() for plane in thumbnail(frame))
+    order = np.argsort(light, kind="stable")
+    black = BLACK + np.clip(
+        float(light[order[len(order) // 200]]) - BLACK, 0, MOST_VEILED * max(y - BLACK, 0)
+    )
+    darkest = order[: len(order) // 50 + 1]
+    only_turf = light[darkest[len(darkest) // 2]] > (black + y) / 2
+    tint = (128.0 if only_turf else float(np.median(own[darkest])) for own in colours)
+    return Levels(y, u, v, max(white, y + LEAST_CONTRAST, BLACK + LEAST_CONTRAST), float(black), *tint)
+
+
+def thumbnail(frame: Frame) -> tuple[Array, Array, Array]:
+    step = max(frame.u.shape[1] // THUMBNAIL, 1)
+    return frame.y[:: 2 * step, :: 2 * step], frame.u[::step, ::step], frame.v[::step, ::step]
 
 
 def field_pixels(camera: Camera) -> Array:
