@@ -91,9 +91,10 @@ class Follower:
     def _in_play(self) -> Iterator[Change]:
         watch, state, time = self._watch, self._watch.state, self._watch.time
         lies_anew = watch.ball.rest_since > self._started
+        untouched = state.set_play is None and signs.has_walked_on(watch, self._started)
         put_down, marked = (
             lies_anew and signs.is_put_down(watch),
-            signs.on_a_mark(watch) if lies_anew else None,
+            signs.on_a_mark(watch) if lies_anew or untouched else None,
         )
         if put_down and state.set_play is None and (call := unseen_stoppage(watch)):
             yield do.ResumePlay(time, by="rules")  # if we took it to be stopped, the call came before that

@@ -49,6 +49,11 @@ def lined_up(watch: Watch) -> bool:
     return len(beside) >= max(4, MOST * len(watch.robots)) and len(inside) <= 1
 
 
+def at_touchlines(watch: Watch, robots: list[Tracked]) -> bool:
+    beside = sum(abs(robot.position[1]) > watch.field.half_width - AT_THE_TOUCHLINE for robot in robots)
+    return beside > len(robots) / 2
+
+
 def ends_are_swapped(watch: Watch, robots: list[Tracked]) -> bool | None:
     """None unless both teams stand in halves of their own."""
     if len(robots) < 4 or len({robot.side for robot in robots} - {None}) < 2:

@@ -35,8 +35,16 @@ def stand_for(watch: Watch, set_play: SetPlay, seconds: float) -> bool:
     robots = formation.on_field(watch)
     if len(robots) <= max(1, len(watch.robots) / 2) or not formation.all_still(robots, seconds):
         return False
+    if formation.at_touchlines(watch, robots):  # they have yet to walk on
+        return False
     either_way = (formation.in_own_halves(watch, robots, swapped) for swapped in (False, True))
     return set_play == "penalty_kick" or any(either_way)
+
+
+def has_walked_on(watch: Watch, started: float) -> bool:
+    """Most robots have walked since, and stand again: with the ball unplayed, that was only ready."""
+    robots = formation.on_field(watch)
+    return sum(robot.still_since > started + HALTED_SECONDS for robot in robots) > len(robots) / 2
 
 
 def is_dropped(watch: Watch, started: float) -> bool:

@@ -121,3 +121,16 @@ def test_the_robots_reports_give_numbers_only_where_they_fit_one_track(script):
             script.add(Entry(second, "statusMessage", {"data": data}), None)
     pitch = open_play(book=script.book, script=script, numbers=False).wait(6)
     assert pitch.official.numbers == {pitch.ids[B3]: 7, pitch.ids[R3]: 6}
+
+
+def test_robots_that_walk_on_from_the_touchlines_are_not_yet_playing():
+    pitch = Pitch()
+    for place, shirt in enumerate(FORMATION):
+        pitch.put(shirt, ((1 + place % 3) * (-1 if shirt[0] == "blue" else 1), 3 if place % 3 else 2.5))
+    pitch.wait(4).move(10, FORMATION).until(stage("set"), 5).whistle()
+    assert [call.kind for call in pitch.state.calls] == ["kick_off"]
+
+
+def test_a_ball_picked_up_before_the_goal_is_no_goal():
+    pitch = open_play().kick(B2, (3.8, 0)).wait(5).place_ball((0, 0))
+    assert "goal" not in [call.kind for call in pitch.wait(1).state.calls]

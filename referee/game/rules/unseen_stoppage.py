@@ -2,7 +2,7 @@
 
 import math
 
-from referee.game.places import CENTRE, end_at, spot_for
+from referee.game.places import CENTRE, beyond_lines, end_at, spot_for
 from referee.game.rules.boundary import on_line
 from referee.game.rules.calls import seen
 from referee.game.watch import Watch
@@ -19,6 +19,14 @@ def unseen_stoppage(watch: Watch) -> Call | None:
         return None
     time, (x, y) = ball.last_free
     end, reach = end_at((x, y)), NEAR_THE_LINE * 2 * field.half_length
+    # One that was seen lying well on the field until a person came has been picked up for a dropped ball.
+    lay = (
+        ball.last_rest is not None
+        and ball.last_rest[0] > time
+        and math.dist(ball.last_rest[1], (x, y)) < ON_THE_SPOT
+    )
+    if lay and beyond_lines(field, (x, y)) < -ON_THE_SPOT:
+        return None
     near_goal_line = field.half_length - abs(x) < reach
     if near_goal_line and abs(y) < field.post[1] + reach / 2 and ball.rests_at(CENTRE, ON_THE_SPOT):
         reason = "The ball was last seen near the goal, and then put on the centre mark."
