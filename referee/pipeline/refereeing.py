@@ -38,11 +38,15 @@ class Referee(Session):
 
     def run(self, watch: Watcher | None = None, live: bool = False) -> Match:
         """With `live` a file plays in real time, and `stop` is a proper end instead of an interruption."""
+        sides = self.match.state.sides
         with self.running(), closing(self.source.frames()) as frames:
             for frame in in_real_time(frames) if live and isinstance(self.source, Recording) else frames:
                 if self._stopping.is_set():
                     break
                 scene = self.see(self._perception.update(frame))
+                before, sides = sides, self.match.state.sides
+                if sides == before.swapped() == scene.sides.swapped() != before:
+                    self._perception.change_ends()
                 if watch:
                     watch(frame, scene)
         if self._stopping.is_set() and not live:

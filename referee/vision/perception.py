@@ -39,6 +39,10 @@ class Perception:
         self._levels: Levels | None = None
         self._measured = -math.inf
 
+    def change_ends(self) -> None:
+        """Keepers are known by their goals, so these must follow the teams at once."""
+        self._teams.change_ends()
+
     def update(self, frame: Frame) -> Scene:
         if self._levels is None or frame.time - self._measured >= LEVELS_SECONDS:
             self._levels, self._measured = measure_levels(frame, self._turf), frame.time

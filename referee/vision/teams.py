@@ -48,6 +48,15 @@ class Teams:
     def of(self, robot: int) -> Colour | None:
         return self._teams.get(robot)
 
+    def change_ends(self) -> None:
+        self.sides, self._given, self._rightward = (
+            self.sides.swapped(),
+            self._given.swapped(),
+            -self._rightward,
+        )
+        for player in self._players.values():
+            player.in_goal, player.visits = 0.0, 0
+
     def update(self, robots: Sequence[RobotTrack], cloths: Array, time: float, seconds: float) -> None:
         for track, cloth in zip(robots, cloths, strict=True):
             self._look_at(track, cloth, time, seconds)

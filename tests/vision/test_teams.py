@@ -12,10 +12,12 @@ FIELD = Field.load("spl-2020")
 CAMERA = sim.overview_camera(FIELD)
 
 
-def watched(readings):
+def watched(readings, teams=None, reach=3):
     """Robots from left to right, each read as some colours with some probabilities."""
-    teams, tracks = Teams(FIELD, Sides()), []
-    for id, (x, reading) in enumerate(zip(np.linspace(-3, 3, len(readings)), readings, strict=True), 1):
+    teams, tracks = teams or Teams(FIELD, Sides()), []
+    for id, (x, reading) in enumerate(
+        zip(np.linspace(-reach, reach, len(readings)), readings, strict=True), 1
+    ):
         jersey = np.log([reading.get(colour, 0.007) for colour in COLOURS])
         tracks.append(RobotTrack(Sighting(np.array([x, 0.0]), 0.57, 5, 0, jersey, "nao"), CAMERA, 0))
         tracks[-1].id = id
@@ -45,3 +47,12 @@ def test_a_robot_goes_with_those_that_it_looks_like_when_the_light_tips_all_read
 
 def test_teams_may_be_of_any_sizes():
     assert watched([{"blue": 0.7, "red": 0.1}] * 6 + [{"red": 0.9}])[1] == ["blue"] * 6 + ["red"]
+
+
+@pytest.mark.parametrize("given", [Sides(), Sides("blue", "red")])
+def test_keepers_in_a_third_colour_change_ends_with_their_teams(given):
+    teams = Teams(FIELD, given)
+    cast = [{"yellow": 0.9}, *[{"blue": 0.9}] * 2, *[{"red": 0.9}] * 2, {"yellow": 0.9}]
+    assert watched(cast, teams, reach=4.3)[1] == ["blue"] * 3 + ["red"] * 3
+    teams.change_ends()
+    assert watched(cast, teams, reach=-4.3) == (Sides("red", "blue"), ["blue"] * 3 + ["red"] * 3)
