@@ -16,7 +16,8 @@ from referee.video.recording import Recording
 RATE, WINDOW = 16_000, 512  # 32 ms
 BLOCK = 128 * WINDOW
 PITCHES = (2000, 4500)  # Hz, of referees' whistles
-AROUND = (1000, 6000)  # Hz; voices and hum lie mostly below
+AROUND = (1000, 6000)  # Hz; hum and murmur lie mostly below
+VOICE = (150, 1000)  # Hz, of a vowel's first resonance
 WARBLE = 9  # bins, about 280 Hz: a pea makes the pitch wander
 FLUTTER = 3  # windows for which one blast may falter
 PURE = 0.5  # the share of the sound around that lies in the tone
@@ -37,9 +38,10 @@ def _blasts(path: Path) -> list[float]:
     blocks = list(_tones(path))
     if not blocks:
         return []
-    times, tone, around = np.hstack(blocks)
-    usual = median_filter(tone, round(USUAL_SECONDS * RATE / WINDOW), mode="reflect")
-    heard = np.pad((tone > PURE * around) & (tone > LOUD * usual + 1e-4), FLUTTER)
+    times, tone, around, voice = np.hstack(blocks)
+    # A shouted vowel's second resonance is a tone too, but it never comes without the stronger first.
+    is_unvoiced = tone > voice - _usual(voice)
+    heard = np.pad((tone > PURE * around) & (tone > LOUD * _usual(tone) + 1e-4) & is_unvoiced, FLUTTER)
     blown = binary_closing(heard, np.ones(FLUTTER + 1))[FLUTTER:-FLUTTER]
     runs = (run for (run,) in find_objects(label(blown)[0]))
     return [
@@ -47,15 +49,20 @@ def _blasts(path: Path) -> list[float]:
     ]
 
 
+def _usual(power: Array) -> Array:
+    return median_filter(power, round(USUAL_SECONDS * RATE / WINDOW), mode="reflect")
+
+
 def _tones(path: Path) -> Iterator[Array]:
-    """Rows: each window's time, the power of its strongest tone, and that of the sound around it."""
+    """Rows: each window's time, and the power of its strongest tone, the sound around it, and voices."""
     pitches, taper = np.fft.rfftfreq(WINDOW, 1 / RATE), np.hanning(WINDOW)
-    band, around = ((pitches >= low) & (pitches <= high) for low, high in (PITCHES, AROUND))
+    band, *others = ((pitches >= low) & (pitches <= high) for low, high in (PITCHES, AROUND, VOICE))
     for start, samples in _blocks(path):
         windows = samples[: len(samples) // WINDOW * WINDOW].reshape(-1, WINDOW)
         power = np.abs(np.fft.rfft(windows * taper)) ** 2
         tone = WARBLE * uniform_filter1d(power, WARBLE)[:, band].max(axis=1)
-        yield np.array([start + np.arange(len(power)) * WINDOW / RATE, tone, power[:, around].sum(axis=1)])
+        times = start + np.arange(len(power)) * WINDOW / RATE
+        yield np.array([times, tone, *(power[:, other].sum(axis=1) for other in others)])
 
 
 def _blocks(path: Path) -> Iterator[tuple[float, Array]]:

@@ -1,6 +1,7 @@
 import av
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 
 from referee.video.recording import Recording
 from referee.video.sound import whistles
@@ -44,3 +45,30 @@ def test_whistles_are_heard_through_noise_and_across_parts_but_no_clap_voice_or_
         with_sound(tmp_path / "hall.mp4", hall + 0.3 * pea * blasts),
     ]
     assert whistles(Recording(parts)) == pytest.approx([3, 8, 8.5], abs=0.08)
+
+
+def vowel(time, pitch, resonances):
+    """A shout's overtones, through the resonances of a mouth."""
+    sound = sum(np.sin(2 * np.pi * pitch * overtone * time) / overtone**0.5 for overtone in range(1, 20))
+    for centre, width in zip(resonances, (80, 110, 160, 250), strict=True):
+        radius = np.exp(-np.pi * width / RATE)
+        poles = [1, -2 * radius * np.cos(2 * np.pi * centre / RATE), radius**2]
+        sound = lfilter([sum(poles)], poles, sound)
+    return sound / sound.std()
+
+
+def test_a_shouted_vowel_is_no_whistle_and_hides_none(tmp_path):
+    time = np.arange(8 * RATE) / RATE
+    hall = 0.005 * np.random.default_rng(0).normal(size=len(time))
+    ee, eh = (330, 2700, 3600, 4300), (620, 2300, 3400, 4300)
+    for start, pitch, mouth in ((1, 300, ee), (2.5, 330, eh), (4, 225, ee), (6, 330, eh)):
+        hall += 0.08 * vowel(time, pitch, mouth) * (np.abs(time - start - 0.2) < 0.2)
+    hall += 0.2 * np.sin(2 * np.pi * 3100 * time) * (np.abs(time - 6.2) < 0.2)
+    assert whistles(Recording([with_sound(tmp_path / "hall.mp4", hall)])) == pytest.approx([6], abs=0.08)
+
+
+def test_a_steady_hum_is_no_voice_and_hides_no_whistle(tmp_path):
+    time = np.arange(4 * RATE) / RATE
+    blast = 0.1 * np.sin(2 * np.pi * 3100 * time) * (np.abs(time - 2.2) < 0.2)
+    video = with_sound(tmp_path / "hall.mp4", 0.5 * np.sin(2 * np.pi * 300 * time) + blast)
+    assert whistles(Recording([video])) == pytest.approx([2], abs=0.08)
