@@ -11,7 +11,7 @@ from referee.errors import RefereeError
 from referee.game.actions import Action, NameRobot, Review, StopPlay, Undo, Verdict
 from referee.game.book import BOOK_NAMES, RuleBook
 from referee.game.state import GameState
-from referee.game.steps import next_step
+from referee.game.steps import meant_step, next_step
 from referee.pipeline.feed import Feed, RefereeFeed
 from referee.pipeline.replay import Replay
 
@@ -75,7 +75,8 @@ class MatchPage(QWidget):
         self.calls.list.currentRowChanged.connect(self._forget_drawing)
         self.map.numbered.connect(lambda track, player: self.act(NameRobot(self._time, track, player)))
         self.timeline.sought.connect(self._seek)
-        self._enter = QShortcut(QKeySequence("Return"), self)
+        self._enter = QShortcut(self)
+        self._enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])  # the second is the keypad's
         self._enter.setAutoRepeat(False)  # a held key must not run through ready and set
         self._enter.activated.connect(self._go_on)
         self.start.clicked.connect(self._go_on)
@@ -130,8 +131,8 @@ class MatchPage(QWidget):
 
     def _go_on(self) -> None:
         match = self.feed.match if self.feed and self.start.isVisibleTo(self) else None
-        if match and (step := next_step(match.state, self._time)):
-            self.act(step[1])  # type: ignore[arg-type]
+        if match and (step := meant_step(match.log, self._time)):
+            self.act(step)  # type: ignore[arg-type]
 
     def act(self, action: Action) -> None:
         if self.feed:

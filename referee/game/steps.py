@@ -3,8 +3,11 @@
 from referee.game import actions as do
 from referee.game.actions import Change
 from referee.game.actions.base import Author
+from referee.game.log import GameLog
 from referee.game.state import GameState
 from referee.geometry.records import SIDES
+
+REACTION_SECONDS = 1.0
 
 
 def next_step(state: GameState, time: float, by: Author = "operator") -> tuple[str, Change] | None:
@@ -26,6 +29,16 @@ def next_step(state: GameState, time: float, by: Author = "operator") -> tuple[s
             ("Shoot-out", do.StartShootOut(time, by=by)),
         ]
     return next(((name, step) for name, step in steps if step.is_legal(state)), None)
+
+
+def meant_step(log: GameLog, time: float) -> Change | None:
+    """None just after set has begun by itself: that key was meant to stop the robots, not to start play."""
+    overtaken = any(
+        isinstance(action, do.EnterSet) and action.by == "rules" and time - action.time < REACTION_SECONDS
+        for action in list(log.standing.values())
+    )
+    step = None if overtaken else next_step(log.state, time)
+    return step[1] if step else None
 
 
 def due(state: GameState, time: float) -> Change | None:

@@ -2,7 +2,7 @@ import pytest
 
 from referee.game import actions as do
 from referee.game.result import leader
-from referee.game.steps import next_step
+from referee.game.steps import meant_step, next_step
 from tests.builders import HSL, SPL, led, made
 from tests.game.pitch import B1, B2, B3, FORMATION, R1, R2, R3, Pitch, stage
 
@@ -42,6 +42,19 @@ def test_without_hands_free_nothing_sets_robots_moving():
     pitch = in_play(HSL).kick(B3, (-0.5, 3.4)).place_ball((-0.7, 3)).wait(10)
     assert (pitch.state.stopped, pitch.state.set_play, pitch.state.kicking) == (True, "kick_in", "right")
     assert (pitch.official.spot, next_step(pitch.state, 0)[0]) == (None, "Resume")
+
+
+@pytest.mark.parametrize("decision", [do.ScoreGoal(3, "left"), do.StartSetPlay(3, "penalty_kick", "left")])
+def test_a_decision_while_the_ball_is_placed_leaves_the_robots_stopped(decision):
+    log = kicked_off(HSL).act(do.StartSetPlay, "goal_kick", "right").official.log
+    assert log.append(decision)
+    assert (log.state.stage, log.state.robots_move, next_step(log.state, 3)[0]) == ("ready", False, "Resume")
+
+
+def test_a_key_that_was_meant_for_set_does_not_start_play():
+    pitch = Pitch("lead", HSL).act(do.StartSetPlay, "kick_off", "left").until(stage("set")).wait(0.3)
+    assert meant_step(pitch.official.log, pitch.time) is None
+    assert isinstance(meant_step(pitch.official.log, pitch.wait(1).time), do.Whistle)
 
 
 @pytest.mark.parametrize("visible", [True, False])

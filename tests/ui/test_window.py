@@ -137,7 +137,7 @@ def test_led_robots_wait_for_enter_and_stop_on_space(window, qtbot, until, robot
         (enter, 3, 0),
         (space, 3, 1),
         (space, 3, 1),
-        (enter, 3, 0),
+        (Qt.Key_Enter, 3, 0),
     ):
         qtbot.keyClick(window.page.calls.list, key)
         heard(*now)

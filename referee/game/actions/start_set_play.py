@@ -41,4 +41,5 @@ class StartSetPlay(Change):
 
 def readied(state: GameState, set_play: SetPlay, side: Side | None) -> GameState:
     ready = state.entering("ready", state.book.set_plays[set_play].ready)
-    return replace(ready, set_play=set_play, kicking=side, clock_at_ready=state.clock, stopped=state.held)
+    stopped = state.held or (state.stopped and state.mode == "lead")  # a person may be placing the ball
+    return replace(ready, set_play=set_play, kicking=side, clock_at_ready=state.clock, stopped=stopped)
