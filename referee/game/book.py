@@ -134,9 +134,21 @@ def _built_in(name: str) -> dict[str, Any]:
     return yaml.safe_load((files("referee.resources") / f"rules/{name}.yaml").read_bytes())
 
 
+class _Loader(yaml.SafeLoader):
+    """YAML lets the last of two equal keys win, which would drop a whole section unnoticed."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys: set[str] = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if (name := _plain(key.value)) in keys:
+                raise ValueError(f"line {key.start_mark.line + 1}: {name} is given twice")
+            keys.add(name)
+        return super().construct_mapping(node, deep)
+
+
 def _parse(text: bytes) -> object:
     """A file that names a `base` need only say what differs from it."""
-    document = yaml.safe_load(text)
+    document = yaml.load(text, _Loader)
     if not isinstance(document, dict):
         raise ValueError("it holds no keys")
     document = _merged({}, document)

@@ -30,6 +30,7 @@ def test_a_file_changes_only_what_it_names_however_it_is_spelt(tmp_path):
         ("base: spl-2025\nlimits: {net_seconds: .nan}", "limits.net_seconds"),
         ("base: spl-2025\ncalls: {pushing: call}", "pushing can only be proposed"),
         ("base: spl-2025\nversion: 2", "version"),
+        ("base: spl-2025\ncalls: {goal: off}\nCalls: {kick_in: off}", "line 3: calls is given twice"),
         ("base: [", "expected"),
     ],
 )
