@@ -39,6 +39,7 @@ class Official:
         script: Script | None = None,
         commit: Callable[[Action], bool] | None = None,
         hears: bool = False,
+        has_nets: bool = True,
     ) -> None:
         """`script` is an official controller's log. `commit` appends to `log`, and may do more.
 
@@ -50,7 +51,7 @@ class Official:
         self._leader = Leader(watch, hands_free) if mode == "lead" else None
         self._follower = Follower(watch) if mode == "follow" and script is None else None
         self._reader = LogFollower(watch, script) if script else None
-        watch.knows_stage, watch.hears = mode == "lead", hears
+        watch.knows_stage, watch.hears, watch.has_nets = mode == "lead", hears, has_nets
         self._ends, self._ball = Ends(watch, script is not None), BallJudge(watch)
         self._stuck, self._shot = GameStuck(watch), PenaltyShot(watch)
         rules = (fallen_robots, InactiveRobots(), illegal_positions, ForbiddenMotion(), robots_leaving)
@@ -84,13 +85,13 @@ class Official:
         if looked and scene.time - self._thought >= THINK_SECONDS:
             self._thought = scene.time
             self._think(scene)
-        call = self._ball.update(scene)
-        if call and self._follower and not watch.ball_is_live:
-            self._take(self._follower.catch_up())
-        if call and watch.ball_is_live:
-            self._make(self._shot.missed(call) if self.state.period == "shoot_out" else call)
-            self._take(self._follower.take_up_calls() if self._follower else ())
+        self._call_ball(self._ball.update(scene))
         return self._done
+
+    def conclude(self) -> None:
+        """The source has ended, perhaps just after the ball crossed a line."""
+        if not self._leader:
+            self._call_ball(self._ball.last_call())
 
     def act(self, action: Action) -> bool:
         """False, and nothing changes, if it is not legal now."""
@@ -111,6 +112,13 @@ class Official:
         if self._hands_free and isinstance(action, Undo) and self.state.stage != before.stage:
             self.act(StopPlay(action.time, by="rules"))  # or we would at once do it again
         return True
+
+    def _call_ball(self, call: Call | None) -> None:
+        if call and self._follower and not self._watch.ball_is_live:
+            self._take(self._follower.catch_up())
+        if call and self._watch.ball_is_live:
+            self._make(self._shot.missed(call) if self.state.period == "shoot_out" else call)
+            self._take(self._follower.take_up_calls() if self._follower else ())
 
     def _think(self, scene: Scene) -> None:
         self._take(self._ends.steps(scene.sides))

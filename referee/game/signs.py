@@ -75,7 +75,8 @@ def start_of_play(watch: Watch) -> tuple[float, str] | None:
     elsewhere = not placed and time - watch.ball.seen < 1  # then a whistle is another field's
     if watch.whistles and watch.whistles[-1] > max(watch.since, time - 1) - 1 and not elsewhere:
         return watch.whistles[-1], "The whistle was heard."
-    if (restart and restart.taken <= time) or watch.is_kicked(watch.since):
+    # The robots may have come to stand only as the ball was played.
+    if (restart and restart.taken <= time) or watch.is_kicked(watch.since - 1):
         return time, "The ball has been played."
     # Where whistles can be heard, a few robots that set off without one have merely jumped the gun.
     walkers = [robot for robot in robots if robot.is_walking]

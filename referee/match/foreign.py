@@ -18,7 +18,10 @@ COLUMNS = ("time", "frame", "object", "id", "team", "player", "x", "y", "fallen"
 NEEDED = ("time", "object", "id", "team", "x", "y")
 OBJECTS = ("robot", "ball", "obstacle")
 TIME, FRAME, OBJECT, ID, TEAM, PLAYER, X, Y, FALLEN = range(len(COLUMNS))
+ROBOT, BALL = OBJECTS.index("robot"), OBJECTS.index("ball")
 NONE = -1
+NAMED_IDS = 10**6  # from here on, ids are of our making
+LONGEST_STEP = 2.0  # seconds from one frame to the next, as a rule
 _END: tuple[int, list[str]] = (0, [])
 _FALLEN = {"": 0, "0": 0, "false": 0, "no": 0, "1": 1, "true": 1, "yes": 1, "0.0": 0, "1.0": 1}
 
@@ -40,7 +43,23 @@ def read_table(path: Path) -> Array:
     except (UnicodeError, csv.Error) as error:
         raise RefereeError(f"{path}: not a tracks file: it is no CSV text") from error
     table = np.frombuffer(values).reshape(-1, len(COLUMNS))
-    return table[np.argsort(table[:, TIME], kind="stable")]
+    table = table[np.argsort(table[:, TIME], kind="stable")]
+    steps = np.diff(np.unique(table[:, TIME]))
+    if len(steps) and (step := np.median(steps)) > LONGEST_STEP:
+        raise RefereeError(f"{path}: time: its frames are {step:g} s apart; times must be in seconds")
+    _tell_apart(table)
+    return table
+
+
+def _tell_apart(table: Array) -> None:
+    """Where each team numbers its robots from 1, an id needs its team."""
+    rows = np.flatnonzero((table[:, OBJECT] == ROBOT) & (table[:, TEAM] != NONE))
+    times, ids, teams = (table[rows, column] for column in (TIME, ID, TEAM))
+    order = np.lexsort((ids, times))
+    same = (np.diff(times[order]) == 0) & (np.diff(ids[order]) == 0)
+    if (same & (np.diff(teams[order]) != 0)).any():
+        table[rows, ID] = 1 + np.unique(ids * len(COLOURS) + teams, return_inverse=True)[1]
+        table[(table[:, OBJECT] == ROBOT) & (table[:, TEAM] == NONE), ID] += NAMED_IDS
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -91,11 +110,12 @@ def _numbers(cells: list[str], names: dict[str, int]) -> tuple[float, ...]:
         raise ValueError(f"fallen: {fallen!r} is not 0 or 1")
     if kind == "robot" and not name:
         raise ValueError("id: a robot needs one")
+    name, player = name.removesuffix(".0"), player.removesuffix(".0")  # as data frames write whole numbers
     return (
         _number("time", time, 0, LATEST),
         _number("frame", frame, 0, 1e9) if frame else NONE,
         OBJECTS.index(kind),
-        int(name) if name.isdecimal() and len(name) < 7 else names.setdefault(name, 10**6 + len(names)),
+        int(name) if name.isdecimal() and len(name) < 7 else names.setdefault(name, NAMED_IDS + len(names)),
         COLOURS.index(team) if team in COLOURS else NONE,
         _number("player", player, 1, JERSEYS) if kind == "robot" and player not in ("", "0", "-1") else NONE,
         _number("x", x, -FARTHEST, FARTHEST, " metres"),

@@ -8,23 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from referee.errors import RefereeError
-from referee.game.book import RuleBook
 from referee.game.places import beyond_lines, end_at
-from referee.game.watch.course import jitter
 from referee.geometry.camera import Camera
 from referee.geometry.field import Field
-from referee.geometry.records import COLOURS, Array, Ball, Box, Colour, Obstacle, Point, Robot, Scene, Sides
+from referee.geometry.records import COLOURS, Ball, Box, Obstacle, Point, Robot, Scene
 from referee.match import layout
 from referee.match.folder import Match
-from referee.match.foreign import FALLEN, ID, NONE, OBJECT, OBJECTS, PLAYER, TEAM, TIME, X, Y, read_table
+from referee.match.foreign import BALL, FALLEN, ID, NONE, OBJECT, PLAYER, ROBOT, TEAM, TIME, X, Y, read_table
 from referee.match.tracks import Tracks
+from referee.pipeline.guesses import ball_jitter, check_fits, fitting_field, team_sides
 from referee.pipeline.session import Session
 from referee.pipeline.settings import Settings
 
-ROBOT, BALL = OBJECTS.index("robot"), OBJECTS.index("ball")
 NO_BOX = Box(0, 0, 0, 0)
 LEAST_SPREAD = 0.01  # metres, of a ball's place
-OPENING_SECONDS = 120.0  # in which the teams' ends are worked out
 
 
 class Judge(Session):
@@ -42,18 +39,18 @@ class Judge(Session):
         camera = Camera.load(settings.camera) if settings.camera else own.camera if own else None
         known = camera.field if camera else own.field if own else None
         self._field = field = (
-            Field.load(settings.field) if settings.field else known or _fitting(table, settings)
+            Field.load(settings.field) if settings.field else known or fitting_field(table, settings)
         )
+        check_fits(path, table, field)
         self._people = own.obstacles if own else None
         heights, diameter = settings.sizes
         self._height = float(np.mean(heights or field.robot_height))
         self._radius = (diameter or field.ball_diameter) / 2
-        self._spread = math.hypot(max(_jitter(table), LEAST_SPREAD), camera.error if camera else 0)
-        self._sides = _sides(table, settings.sides)
+        self._spread = math.hypot(max(ball_jitter(table), LEAST_SPREAD), camera.error if camera else 0)
+        self._sides = team_sides(path, table, field, settings.sides)
         view = camera if camera and camera.field == field else field
-        super().__init__(
-            out, settings, settings.mode(), view, [str(path.absolute())], bool(own and own.summary.simulated)
-        )
+        sources, simulated = [str(path.absolute())], bool(own and own.summary.simulated)
+        super().__init__(out, settings, settings.mode(), view, sources, simulated, teams=self._sides)
 
     def run(self) -> Match:
         with self.running():
@@ -110,39 +107,6 @@ class Judge(Session):
 
 def _obstacles(tracks: Tracks | None) -> Iterator[tuple[float, Obstacle]]:
     return ((row.time, Obstacle(row.position, row.box, row.hidden)) for row in tracks or ())
-
-
-def _fitting(table: Array, settings: Settings) -> Field:
-    """The smallest field whose carpet holds nearly all of the positions."""
-    reach = np.quantile(np.abs(table[:, [X, Y]]), 0.98, axis=0)
-    is_hsl = settings.division or (settings.rules and RuleBook.load(settings.rules).stop_play)
-    names = ["hsl-s" if is_hsl else "spl-2020", "hsl-m", "hsl-l"][settings.division == "large" :]
-    fields = [Field.load(name) for name in names]
-    return next((field for field in fields if (reach <= np.add(field.carpet, 0.3)).all()), fields[-1])
-
-
-def _jitter(table: Array) -> float:
-    places = table[table[:, OBJECT] == BALL]
-    alone = places[np.unique(places[:, TIME], return_index=True)[1]][:, [X, Y]]
-    return jitter(alone) if len(alone) > 10 else 0.0
-
-
-def _sides(table: Array, given: Sides) -> Sides:
-    """The two colours most seen. A team stands, on the whole, nearer its own goal; so does its last robot."""
-    robots = table[(table[:, OBJECT] == ROBOT) & (table[:, TEAM] != NONE)]
-    counts = np.bincount(robots[:, TEAM].astype(int), minlength=len(COLOURS))
-    named = [colour for colour in (given.left, given.right) if colour]
-    seen = [COLOURS[index] for index in np.argsort(-counts, kind="stable") if counts[index]]
-    others: list[Colour | None] = [*(colour for colour in seen if colour not in named), None, None]
-    if named:
-        return Sides(given.left or others[0], given.right or others[0])
-
-    def rightward(colour: Colour | None) -> float:
-        own = robots[robots[:, TEAM] == COLOURS.index(colour)] if colour else robots[:0]
-        x = own[own[:, TIME] <= own[0, TIME] + OPENING_SECONDS, X] if len(own) else np.zeros(1)
-        return float(x.mean() + np.quantile(x, (0.05, 0.95)).mean())
-
-    return Sides(*sorted(others[:2], key=rightward))
 
 
 def judge(tracks: str | Path, out: str | Path, **options: object) -> Match:

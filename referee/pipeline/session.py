@@ -13,7 +13,7 @@ from referee.game.official import Official
 from referee.game.state import GameState, Mode
 from referee.geometry.camera import Camera
 from referee.geometry.field import Field
-from referee.geometry.records import Scene
+from referee.geometry.records import Scene, Sides
 from referee.match import layout
 from referee.match.destination import begin_match, promote
 from referee.match.layout import Ending, Summary
@@ -36,11 +36,14 @@ class Session:
         sources: Sequence[str],
         simulated: bool = False,
         whistles: Sequence[float] = (),
+        teams: Sides | None = None,
     ) -> None:
+        """`teams` are the colours that are known to play, if the settings do not say."""
         field = view.field if isinstance(view, Camera) else view
         book, script = settings.rule_book(field), None
         if settings.gc_log:
             script = Script.read(settings.gc_log, book if settings.rules else None)
+            _check_colours(settings.gc_log, script.sides, teams or settings.sides)
             script.offset = script.aligned_to(whistles) if settings.gc_offset is None else settings.gc_offset
             book = script.book.changed(calls=settings.calls)
         summary = Summary(
@@ -55,8 +58,9 @@ class Session:
         self.time = 0.0
         self.listeners: list[Listener] = []
         self.match = begin_match(out, summary, view, book)
+        is_filmed = isinstance(view, Camera)
         self.official = Official(
-            field, self.match.log, settings.hands_free, script, self._commit, bool(whistles)
+            field, self.match.log, settings.hands_free, script, self._commit, bool(whistles), is_filmed
         )
         self._out, self._frames, self._saved = out, 0, 0.0
         self._whistles, self._tally = sorted(whistles, reverse=True), Tally()
@@ -102,6 +106,8 @@ class Session:
 
     def finish(self, status: Ending, problem: str | None = None) -> None:
         with self._lock:
+            if status in ("complete", "incomplete"):
+                self.official.conclude()
             self._tracks.close(self._tally.teams)
             self._save(status=status, problem=problem)
             if status == "complete":
@@ -121,3 +127,11 @@ class Session:
         self._saved = self.time
         layout.write_statistics(self.match.folder, self._tally.rows(self.match.state))
         self.match.note(frames=self._frames, duration=round(self.time, 3), **changes)
+
+
+def _check_colours(path: Path, logged: Sides, teams: Sides) -> None:
+    for colour in (teams.left, teams.right):
+        if colour and logged.side_of(colour) is None:
+            raise RefereeError(
+                f"{path}: it is the log of {logged.left} against {logged.right}, not of {colour}"
+            )

@@ -57,6 +57,12 @@ class BallJudge:
             self._inside, self._excursion = (time, ball), None
         return None
 
+    def last_call(self) -> Call | None:
+        """On a ball that is beyond a line, when nothing more will be seen of it."""
+        exit = self._excursion.last_verdict() if self._in_play and self._excursion else None
+        self._stop_play()
+        return self._call(exit) if exit else None
+
     def _exit(self, scene: Scene, inside: bool) -> Exit | None:
         ball, time = self._watch.ball.now, scene.time
         if ball and not inside and self._inside:

@@ -44,6 +44,12 @@ def centimetres(metres: float) -> str:
     return f"{100 * metres:.0f} cm"
 
 
+def may_be_in_net(field: Field, ball: Ball) -> bool:
+    """It is neither behind the goal nor beside it."""
+    far_corner = np.add(field.post, (field.goal.depth, 0))
+    return bool((np.abs(ball.position) < far_corner + CLEAR * np.hypot(*ball.spread)).all())
+
+
 def is_well_in_net(field: Field, place: Point, ball: Ball) -> bool:
     """A ball outside the net would lie at least its radius beyond it."""
     (x, y), (across, along) = map(abs, place), ball.spread

@@ -5,7 +5,15 @@ import math
 import numpy as np
 from scipy.special import ndtr
 
-from referee.game.rules.boundary import CLEAR, CONFIRM_SECONDS, Exit, centimetres, margins, on_line
+from referee.game.rules.boundary import (
+    CLEAR,
+    CONFIRM_SECONDS,
+    Exit,
+    centimetres,
+    margins,
+    may_be_in_net,
+    on_line,
+)
 from referee.game.watch import Watch
 from referee.game.watch.course import STRONGEST_FRICTION
 from referee.game.watch.touches import nearest_on
@@ -43,6 +51,8 @@ def rolling_exit(watch: Watch, ball: Ball) -> Exit | None:
     past_post = min(abs(abs(y) - field.post[1]) for y in (crossing[1], place[1])) - ball.radius
     same_side = (abs(place[1]) < field.post[1]) == in_goal
     if axis == 0 and not (same_side and past_post > CLEAR * ball.spread[1]):
+        return None
+    if in_goal and not may_be_in_net(field, ball):  # it may have gone over the bar
         return None
     line = "touchline" if axis else "goal line"
     where = f"{centimetres(abs(margin))} {'beyond' if margin > 0 else 'short of clearing'} the {line}"

@@ -14,6 +14,7 @@ from referee.game.rules.boundary import (
     centimetres,
     is_well_in_net,
     margins,
+    may_be_in_net,
     on_line,
 )
 from referee.game.watch import Watch
@@ -45,6 +46,9 @@ class Excursion:
         self._crossing = np.add(before.position, share * np.subtract(ball.position, before.position))
         self._clearest, self._latest, self._sightings, self._clear_sightings = ball, ball, 0, 0
         self._trail: list[tuple[float, Ball]] = [inside]
+        # Too slow to have cleared the bar, so it is a goal even if no net stops it.
+        is_low = self._gap <= LONGEST_GAP and math.hypot(*watch.ball.velocity) < AIRBORNE
+        self._rolled_in = not watch.has_nets and is_low and self._in_goal
 
     def add(self, time: float, ball: Ball) -> None:
         self._trail.append((time, ball))
@@ -79,6 +83,13 @@ class Excursion:
             return self._exit(False)
         return None
 
+    def last_verdict(self) -> Exit | None:
+        """The source has ended. It is plain only if the ball could not have been in the air."""
+        if not self._clear_sightings:
+            return None
+        is_slow = self._rolled_in or math.hypot(*self._watch.ball.velocity) < FLYING
+        return self._exit(is_slow and self._clear_sightings >= CLEAR_SIGHTINGS and self._gap <= LONGEST_GAP)
+
     def _is_in_the_air(self, time: float) -> bool:
         """It then seems fast and on a curve, and it may sail out of sight and come back."""
         if self._in_goal and self._is_in_net(self._latest):
@@ -101,7 +112,8 @@ class Excursion:
         """Only the net's catching it tells a fast shot from one over the bar."""
         (then, before), (now, ball) = self._trail[-min(4, len(self._trail))], self._trail[-1]
         outward = (abs(ball.position[0]) - abs(before.position[0])) / max(now - then, 1e-3)
-        return self._in_goal and self._is_in_net(ball) and outward > FLYING and time - now < 0.1
+        is_fast = outward > FLYING and not self._rolled_in
+        return self._in_goal and self._is_in_net(ball) and is_fast and time - now < 0.1
 
     def _margin(self, ball: Ball) -> float:
         return float(margins(self._field, ball.position, ball.radius)[self._axis])
@@ -159,8 +171,7 @@ class Excursion:
         )
 
     def _is_in_net(self, ball: Ball) -> bool:
-        far_corner = np.add(self._field.post, (self._field.goal.depth, 0))
-        return bool((np.abs(ball.position) < far_corner + CLEAR * math.hypot(*ball.spread)).all())
+        return self._rolled_in or may_be_in_net(self._field, ball)
 
 
 def resting_exit(field: Field, watch: BallWatch) -> Exit | None:

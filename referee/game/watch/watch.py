@@ -43,6 +43,7 @@ class Watch:
         self.restarts: deque[Restart] = deque(maxlen=5)  # that one, and those before it
         self.whistles: list[float] = []  # the last few
         self.hears = False
+        self.has_nets = True  # positions from elsewhere may be those of a world without
         self.since = 0.0  # when the stage, the set play or the stop last changed
         self.knows_stage = True  # to the second, so that robots can be blamed for moving
         self._looked = -math.inf
@@ -59,7 +60,8 @@ class Watch:
             self.whistles, self.hears = [*self.whistles[-3:], time], True
         if self.restart:
             self.restart.update(self)
-        if time - self._looked < LOOK_SECONDS - 0.021:
+        # A source may tell of the robots less often than of the ball.
+        if time - self._looked < (LOOK_SECONDS if scene.robots else 2 * LOOK_SECONDS) - 0.021:
             return False
         self._looked = time
         self._look_at_robots(scene)
