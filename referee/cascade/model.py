@@ -74,8 +74,8 @@ class Model:
     tree: CascadeTree
     network: Network | None = None
 
-    def read(self, found: Sequence[Candidates], most: int) -> Readings:
-        """What the `most` best candidates of some sheets are."""
+    def read(self, found: Sequence[Candidates], most: int, twice: bool = False) -> Readings:
+        """What the `most` best candidates of some sheets are. `twice` also judges their mirror images."""
         indices = np.repeat(np.arange(len(found)), [len(own.centres) for own in found])
         centres = np.concatenate([np.empty((0, 2), int), *(own.centres for own in found)])
         margins = np.concatenate([np.empty((0, self.tree.classes)), *(own.margins for own in found)])
@@ -88,7 +88,8 @@ class Model:
             )
         else:
             patches = [patch(found[indices[each]].sheet, centres[each], self.tree.window) for each in best]
-            scores, edges, traits = self.network.judge(patches, list(map(len, self.header.traits.values())))
+            judge = self.network.judge_both_ways if twice else self.network.judge
+            scores, edges, traits = judge(patches, list(map(len, self.header.traits.values())))
             edges = edges * self.header.framing.height
         return Readings(indices[best], centres[best][:, [0, 1, 0, 1]] + edges, scores, traits)
 

@@ -14,6 +14,7 @@ from referee.geometry.records import Array
 INPUTS = 6  # a cell's four lightnesses and its two colour differences
 OWN_OUTPUTS = 5  # the log-odds and four edges; the traits' answers follow
 COLOUR_GAIN = 4
+HOPELESS = -5.0  # log-odds that no second look will save
 
 
 class Network:
@@ -27,10 +28,20 @@ class Network:
         if patches:
             with self._lock:
                 self._net.setInput(np.array(patches))
-                outputs = self._net.forward().reshape(len(patches), outputs.shape[1])
+                outputs = self._net.forward().reshape(len(patches), outputs.shape[1]).copy()
         traits = outputs[:, OWN_OUTPUTS:]
         totals = np.logaddexp.reduceat(traits, np.cumsum(answers) - answers, axis=1)
         return outputs[:, 0], outputs[:, 1:OWN_OUTPUTS], traits - np.repeat(totals, answers, axis=1)
+
+    def judge_both_ways(self, patches: Sequence[Array], answers: Sequence[int]) -> tuple[Array, Array, Array]:
+        """The mean with each patch's mirror image, which is steadier."""
+        odds, edges, traits = self.judge(patches, answers)
+        hopeful = np.flatnonzero(odds > HOPELESS)
+        again = self.judge([patches[index][[1, 0, 3, 2, 4, 5], :, ::-1] for index in hopeful], answers)
+        mirrored = again[0], again[1][:, [0, 3, 2, 1]] * (1, -1, 1, -1), again[2]
+        for own, other in zip((odds, edges, traits), mirrored, strict=True):
+            own[hopeful] = (own[hopeful] + other) / 2
+        return odds, edges, traits
 
 
 def patch(sheet: Sheet, centre: Array, window: tuple[int, int]) -> Array:

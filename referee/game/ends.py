@@ -9,6 +9,7 @@ from referee.game.watch import Watch
 from referee.geometry.records import Sides
 
 PLAIN_SECONDS = 2.0  # for which a formation must contradict us
+SHORTEST_HALF = 30.0  # seconds; names that swap sooner were misread, and goals stay with their ends
 
 
 class Ends:
@@ -16,7 +17,7 @@ class Ends:
 
     def __init__(self, watch: Watch, colours_are_given: bool) -> None:
         self._watch, self._given = watch, colours_are_given
-        self._known = False
+        self._known, self._named = False, 0.0
         self._agreed = 0.0  # when the formation last did not contradict us
 
     def steps(self, seen: Sides) -> Iterator[Change]:
@@ -25,7 +26,9 @@ class Ends:
         leads = state.mode == "lead"
         self._known |= leads and state.whistled and None not in (own.left, own.right)
         if seen not in (own, Sides()) and (sides := self._adopted(seen, own)) != own:
-            yield do.NameTeams(watch.time, sides)
+            moved = self._given or (sides == own.swapped() and watch.time - self._named >= SHORTEST_HALF)
+            self._named = watch.time
+            yield do.NameTeams(watch.time, sides, misread=not moved)
         if (
             state.stage not in ("initial", "set")
             or state.set_play == "penalty_kick"

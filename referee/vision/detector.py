@@ -93,7 +93,7 @@ class Detector:
         each: Any = _WORKERS.map if cv2.getNumThreads() > 1 else map
         found = each(lambda level, own: model.candidates(level.sheet(picture), own), levels, windows)
         indices, edges, scores, traits = model.read(
-            list(found), MOST_JUDGED if model.network else MOST_GROUPED
+            list(found), MOST_JUDGED if model.network else MOST_GROUPED, twice=True
         )
         scales, borders = np.reshape([level[:2] for level in levels], (-1, 2, 2))[indices].transpose(1, 0, 2)
         boxes = np.clip((edges - np.tile(borders, 2)) / np.tile(scales, 2), 0, np.tile(size[::-1], 2))

@@ -126,3 +126,18 @@ def test_an_out_off_a_robot_whose_team_is_in_doubt_is_only_proposed():
     kicker = replace(robot((3, 1.8), "red"), team_in_doubt=True)
     scenes = rolling((0, 3, 2), (1, 3, 2), (2, 4.9, 2), (5, 4.9, 2), robots=[kicker])
     assert told(scenes) == [("corner_kick", "blue", "proposed")]
+
+
+@pytest.mark.parametrize(("keeper_y", "statuses"), [(0.0, []), (-0.6, ["called"])])
+def test_a_shot_that_is_lost_within_a_keepers_dive_is_no_goal(keeper_y, statuses):
+    shot = rolling((0, 2, 0.35), (1, 2, 0.35), (3, 4.9, 0.35), robots=[robot((4.3, keeper_y), "red")])
+    scenes = hiding(shot, 2.67, [(4.4, 0.35)] * 10)
+    scenes += [replace(scenes[-1], time=scenes[-1].time + step / RATE) for step in range(1, 2 * RATE)]
+    assert [call.status for call in calls(scenes)] == statuses
+
+
+@pytest.mark.parametrize(("when", "scorer"), [(4, "red"), (60, "blue")])
+def test_a_goal_stays_with_its_end_when_the_teams_were_misread(when, scorer):
+    scenes = kicked((3, 0), (4.9, 0.3), ["blue"])[: 4 * RATE]
+    later = [Scene(when + step / RATE, step, sides=SIDES.swapped()) for step in range(RATE)]
+    assert [(kind, team) for kind, team, _ in told(scenes + later)] == [("goal", scorer)]

@@ -6,16 +6,13 @@ from typing import Literal
 from referee.game.actions.base import Author, Change
 from referee.game.state import GameState
 from referee.game.words import worded
-from referee.geometry.records import (
-    SIDES,
-    Sides,
-    opposite,
-)
+from referee.geometry.records import SIDES, Sides, opposite
 
 
 @dataclass(frozen=True)
 class NameTeams(Change):
     sides: Sides
+    misread: bool = False  # the earlier names were wrong, and no team has moved
     by: Author = field(default="rules", kw_only=True)
     type: Literal["name_teams"] = "name_teams"
 
@@ -24,9 +21,8 @@ class NameTeams(Change):
 
     def execute(self, state: GameState) -> GameState:
         # A colour that turns up at the other end takes its goals along. Led teams are where we put them.
-        if state.mode != "lead" and any(
-            state.sides.side_of(self.sides.team(side)) == opposite(side) for side in SIDES
-        ):
+        moved = any(state.sides.side_of(self.sides.team(side)) == opposite(side) for side in SIDES)
+        if moved and state.mode != "lead" and not self.misread:
             state = state.with_ends_changed()
         state = replace(state, sides=self.sides)
         return replace(state, calls=tuple(worded(state, call) for call in state.calls))

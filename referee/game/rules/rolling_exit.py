@@ -25,7 +25,7 @@ STRAIGHT = 0.03  # metres of scatter; gravity would bend its course by twice tha
 USUAL_FRICTION = 0.4  # m/s^2, between carpet and long artificial grass
 LONGEST_ROLL, SHOWING_SECONDS = 2.0, 2.0  # how far ahead a course is trusted; the wait for the ball to show
 FARTHEST = 0.3  # metres short of the line
-IN_THE_WAY, LYING_IN_THE_WAY = 0.35, 0.7  # robot heights from a robot's centre to the ball's surface
+IN_THE_WAY = 1.0  # robot heights: one that dives reaches its own length, and a dive is seen late
 
 
 def rolling_exit(watch: Watch, ball: Ball) -> Exit | None:
@@ -108,6 +108,6 @@ def _is_free(watch: Watch, ball: Ball, start: Array, stop: Array) -> bool:
     lately = (robot for robot in watch.tracks.values() if watch.time - robot.seen < 3)
     return all(
         math.dist(robot.position, nearest_on(tuple(start), tuple(stop), robot.position)) - ball.radius
-        > robot.height * (LYING_IN_THE_WAY if robot.fallen else IN_THE_WAY)
+        > robot.height * IN_THE_WAY
         for robot in lately
     )
