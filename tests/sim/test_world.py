@@ -13,6 +13,7 @@ from referee.sim.looks import random_clothes, random_look
 from referee.sim.sound import sound_track
 from referee.sim.world.crew import bring_ball
 from referee.sim.world.observer import Observer
+from referee.sim.world.squad import Squad
 from referee.sim.world.teams import Kit, empty_world, match_world
 from referee.sim.world.umpire import Umpire
 from referee.video.frame import Frame
@@ -140,3 +141,12 @@ def test_the_whistle_is_in_the_sound_track_when_it_was_blown(tmp_path):
     quarters = samples[: 3 * SOUND_RATE].reshape(12, -1)
     shrillness = np.abs(np.fft.rfft(quarters))[:, 2300 // 4 : 4000 // 4].max(axis=1)
     assert set(np.argsort(shrillness)[-2:]) == {4, 5}
+
+
+def test_robots_play_a_ball_that_rests_on_the_goal_line():
+    world = world_on()
+    assert kick(world, "blue", 3, 4.56) == []
+    world.minds.append(Squad(world, "blue", np.random.default_rng(0), mishaps=0))
+    world.add(LOOK, 4, "blue")
+    world.run_until(20)
+    assert [own.kind for own in world.incidents][:1] == ["goal"]

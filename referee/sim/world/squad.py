@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from referee.geometry.records import Colour
 from referee.sim.poses import LYING, LYING_ON_BACK, SQUATTING
-from referee.sim.world.places import sign, unit, within
+from referee.sim.world.places import beyond_lines, sign, unit, within
 from referee.sim.world.walker import Plan, Walker
 from referee.sim.world.world import World
 
@@ -78,7 +78,8 @@ class Squad:
         goal = orders.end_of(self._team) * world.field.half_length
         near_goal = abs(ball.place - goal) < 0.25 * world.field.half_length and not orders.set_play
         able = [r for r in robots if (r.number > 1 or near_goal) and orders.in_play and not theirs]
-        chaser = min(able if not ball.in_net else [], key=self._effort, default=None)
+        scored = ball.in_net and (ball.moving or beyond_lines(world.field, ball.place) > ball.radius)
+        chaser = min([] if scored else able, key=self._effort, default=None)
         if chaser is not self._chaser or ball.moving or not self._trying:
             self._chaser, self._trying = chaser, 0.0
             self._aim = self._choose_aim(chaser) if chaser else 0
