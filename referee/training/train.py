@@ -65,7 +65,11 @@ def marked_sheets(recipe: Recipe, data: Path, progress: Progress) -> tuple[Recip
     sets = [(source, read_set(source, data)) for source in recipe.sets]
     if not recipe.tree.all_classes:
         labels = [label for _, pictures in sets for picture in pictures for label in picture.labels]
-        tree = recipe.tree.model_copy(update={"classes": _common_categories(labels, progress)})
+        # An object has one category, and classes that never learn against each other mix theirs up.
+        rivals = recipe.tree.rivals or "rivals" not in recipe.tree.model_fields_set
+        tree = recipe.tree.model_copy(
+            update={"classes": _common_categories(labels, progress), "rivals": rivals}
+        )
         recipe = recipe.model_copy(update={"tree": tree})
     rng = default_rng(recipe.seed)
     sheets = [

@@ -129,6 +129,12 @@ class Scores:
         offsets = boxes[:, :2] + boxes[:, 2:] / 2 - (ball.get("xy") or (-99, -99))
         return min(np.linalg.norm(offsets, axis=1), default=np.inf)
 
+    @property
+    def keeper_down(self):
+        """The share of the frames from 6 to 9 s in which one robot is fallen, and that in the right goal."""
+        fallen = ([row for row in self.rows(frame, "robot") if row.fallen] for frame in range(150, 226))
+        return np.mean([len(rows) == 1 and rows[0].box[0] > 950 for rows in fallen])
+
     def referee_found(self, frames):
         obstacles = self._match.obstacles
         return np.mean(
@@ -142,6 +148,7 @@ def report(name, match):
     print(
         f"{name}: robots {scores.robots}, {scores.identity_switches} identity switches\n"
         f"  team right {np.mean(scores.teams):.1%}, {match.state.sides}\n"
+        f"  keeper down at 6-9 s: {scores.keeper_down:.0%}\n"
         f"  ball within 4 px: moving {moving}, resting {resting}; on something else in {scores.false_balls}\n"
         f"  referee an obstacle: {scores.referee_found(ON_CARPET):.0%} on the carpet, "
         f"{scores.referee_found(ON_ITS_EDGE):.0%} on its edge"
