@@ -36,7 +36,7 @@ class Network:
     def judge_both_ways(self, patches: Sequence[Array], answers: Sequence[int]) -> tuple[Array, Array, Array]:
         """The mean with each patch's mirror image, which is steadier."""
         odds, edges, traits = self.judge(patches, answers)
-        hopeful = np.flatnonzero(odds > HOPELESS)
+        hopeful = np.flatnonzero(odds > HOPELESS).tolist()
         again = self.judge([patches[index][[1, 0, 3, 2, 4, 5], :, ::-1] for index in hopeful], answers)
         mirrored = again[0], again[1][:, [0, 3, 2, 1]] * (1, -1, 1, -1), again[2]
         for own, other in zip((odds, edges, traits), mirrored, strict=True):
