@@ -65,8 +65,8 @@ def marked_sheets(recipe: Recipe, data: Path, progress: Progress) -> tuple[Recip
     sets = [(source, read_set(source, data)) for source in recipe.sets]
     if not recipe.tree.all_classes:
         labels = [label for _, pictures in sets for picture in pictures for label in picture.labels]
-        # An object has one category, and classes that never learn against each other mix theirs up.
-        rivals = recipe.tree.rivals or "rivals" not in recipe.tree.model_fields_set
+        # Unless a network tells the category, classes that never learn against each other mix theirs up.
+        rivals = recipe.tree.rivals if "rivals" in recipe.tree.model_fields_set else not recipe.network
         tree = recipe.tree.model_copy(
             update={"classes": _common_categories(labels, progress), "rivals": rivals}
         )
