@@ -64,6 +64,11 @@ class Sides:
     def team(self, side: Side) -> Colour | None:
         return self.left if side == "left" else self.right
 
+    @property
+    def known(self) -> list[Colour]:
+        """Left first."""
+        return [colour for colour in (self.left, self.right) if colour]
+
     def swapped(self) -> "Sides":
         return Sides(self.right, self.left)
 

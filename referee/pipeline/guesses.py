@@ -57,7 +57,7 @@ def team_sides(path: Path, table: Array, field: Field, given: Sides) -> Sides:
     outfield = np.abs(robots[:, X]) < field.half_length - penalty_area(field)[0]
     colours = robots[:, TEAM].astype(int)
     counts = np.bincount(colours, np.where(outfield, 1, AT_A_GOAL), len(COLOURS))
-    named = [colour for colour in (given.left, given.right) if colour]
+    named = given.known
     seen = [COLOURS[index] for index in np.argsort(-counts, kind="stable") if counts[index]]
     others: list[Colour | None] = [*(colour for colour in seen if colour not in named), None, None]
     if named:

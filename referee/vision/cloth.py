@@ -52,10 +52,11 @@ def measure_cloths(picture: Picture, ellipses: Array) -> Array:
 
     Each row is multiplied by its robot's area, as video keeps little of a small robot's colour. Rows add up.
     """
-    black = np.array(picture.levels[-3:])
+    levels = picture.levels
+    black = np.array([levels.black, levels.black_u, levels.black_v])
     body, chest = (
         (np.moveaxis(picture.colours(ellipses[:, :1] + grid @ ellipses[:, 1:]), 0, -1) - black)
-        / (picture.levels.white - black[0])
+        / (levels.white - levels.black)
         for grid in (_BODY, _CHEST)
     )
     # Turf may be lighter than a gray robot. Colour differences span a third of the range of lightness.

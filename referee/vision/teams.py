@@ -69,7 +69,7 @@ class Teams:
         costs -= costs.min(axis=1, keepdims=True)
         keepers = self._keepers(players)
         weights = np.where(np.isin(range(len(players)), list(keepers.values())), KEEPER, 1)
-        given = [colour for colour in (self._given.left, self._given.right) if colour]
+        given = self._given.known
         readings = np.array(list(map(COLOURS.index, given))) if len(given) == 2 else _readings(costs, weights)
         leanings, cloths = _leanings(costs, readings), np.array([player.cloth for player in players])
         typical = weights * np.where(costs[:, readings].min(axis=1) < ODD_ONE_OUT, 1, 1e-3)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from referee.game.places import end_at
 from referee.geometry.field import Field
 from referee.geometry.records import Array, Ball, Point, Side
 
@@ -26,7 +27,7 @@ class Exit:
 
     @property
     def end(self) -> Side:
-        return "left" if self.position[0] < 0 else "right"
+        return end_at(self.position)
 
 
 def margins(field: Field, places: ArrayLike, radius: float) -> Array:
