@@ -16,16 +16,17 @@ from referee.geometry.records import Array, Ball, Box, Obstacle, Robot
 from referee.vision.picture import Picture, turf_like
 from referee.vision.strips import STEEPEST_VIEW, around_camera
 
-STEP = np.radians(0.3)
+# tests/bench/people.py chooses these constants on rendered people.
+STEP = np.radians(0.35)
 # Square metres, facing the camera, that make an obstacle. Ground that has never shown turf may be a patch of
-# sunlight, so there it takes a whole body.
-LEGS, BODY = 0.05, 0.4
-KNOWN_LOOKS = 3
+# sunlight, so there it takes more.
+LEGS, BODY = 0.05, 0.2
+KNOWN_LOOKS = 4
 # Of a person on the border only shoes are seen against turf. The legs show as a change in the backdrop.
-BACKDROP = 24  # rows above the carpet
-CHANGE, FADING = 0.15, 0.02  # of white over turf; and the share of a change that each look absorbs
-LINE_SLACK, GOAL_SLACK = 0.04, 0.1  # metres
-ROBOT_SLACK = 0.2  # of its box's longer side
+BACKDROP = 32  # rows above the carpet
+CHANGE, FADING = 0.2, 0.03  # of white over turf; and the share of a change that each look absorbs
+LINE_SLACK, GOAL_SLACK = 0.05, 0.025  # metres
+ROBOT_SLACK = 0.25  # of its box's longer side
 OUTLINE_ERROR = 0.05  # metres
 
 
