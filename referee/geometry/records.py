@@ -39,6 +39,7 @@ OUTS: tuple[Out, ...] = get_args(Out)
 FREE_KICKS: tuple[FreeKick, ...] = get_args(FreeKick)
 OFFENCES: tuple[Offence, ...] = get_args(Offence)
 JERSEYS = 20  # the highest number
+GRAVITY = 9.81  # m/s^2
 
 
 def opposite(side: Side) -> Side:
@@ -91,6 +92,16 @@ class Robot:
     player: int | None = None  # its jersey number
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Flight:
+    """Of a ball in the air."""
+
+    start: float
+    origin: Point
+    states: Array  # (n, 6) of its middle's x, y and z, and their velocities; all equally likely
+    is_traced: bool  # back to where the ball was seen to lie
+
+
 @dataclass(frozen=True, slots=True)
 class Ball:
     """The ball as it was seen in this frame."""
@@ -100,6 +111,7 @@ class Ball:
     spread: Point  # standard deviation of x and of y, the camera's own error included
     radius: float
     box: Box
+    flight: Flight | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

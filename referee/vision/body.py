@@ -62,6 +62,8 @@ def along_sight(camera: Camera, place: Array, height: float, other_height: float
 
 
 def ball_box(camera: Camera, place: Array, radius: float) -> Box:
-    middle, *tips = np.nan_to_num(camera.to_pixels(np.append(place, radius) + radius * np.eye(4, 3, -1)))
+    """`place` is on the ground, or else the ball's middle in space."""
+    centre = np.append(place, radius)[:3]
+    middle, *tips = np.nan_to_num(camera.to_pixels(centre + radius * np.eye(4, 3, -1)))
     half = np.linalg.norm(np.subtract(tips, middle), axis=0)  # exact for a sphere, where the lens is linear
     return Box(*(middle + 0.5 - half).tolist(), *(2 * half).tolist())

@@ -81,7 +81,8 @@ class Teams:
         self._vote_on_sides(tracks, names[groups], misfits, keepers, seconds)
         self._name_sides(names)
         teams: list[Colour | None] = [COLOURS[index] for index in names[groups]]
-        doubtful = (np.abs(leanings) < PLAIN) & (len(names) == 2)
+        # One colour in both goals is two teams that cannot be told apart.
+        doubtful = np.abs(leanings) < PLAIN if len(names) == 2 else np.full(len(tracks), len(keepers) == 2)
         self.in_doubt = {track.id for track in compress(tracks, doubtful)}
         for end, index in keepers.items():
             # An attacker may linger before an empty goal; anyone else there is its keeper.

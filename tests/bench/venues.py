@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from referee import sim
+from referee.geometry.projection import PARAMETERS
 
 AIM_ERROR = 0.0006  # radians, or 0.4 px, by which the camera file is off in pan and in tilt
-LEAST_ERROR = 0.02  # metres; what a calibration on real footage reports
+AIM_DOUBTS = tuple(map(tuple, (AIM_ERROR * np.eye(2, PARAMETERS, 3)).tolist()))
+LEAST_ERROR, STRAY = 0.02, 0.012  # metres; what a calibration on real footage reports
 ENCODER = {"crf": "27", "preset": "ultrafast", "threads": "1"}
 
 
@@ -16,7 +18,8 @@ def miscalibrated(camera, rng):
     found, lines = camera.model_copy(update={"pan": pan, "tilt": tilt}), np.vstack(camera.field.lines)
     lines = lines[camera.sees(lines)]
     misses = np.linalg.norm(found.to_field(camera.to_pixels(lines)) - lines, axis=1)
-    return found.model_copy(update={"error": max(LEAST_ERROR, float(np.sqrt(np.mean(misses**2))))})
+    error = max(LEAST_ERROR, float(np.sqrt(np.mean(misses**2))))
+    return found.model_copy(update={"error": error, "doubts": AIM_DOUBTS, "stray": STRAY})
 
 
 def random_setting(field, path, bodies, rng, seconds):

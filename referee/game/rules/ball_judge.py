@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from referee.game.places import beyond_lines
 from referee.game.rules.awards import award
-from referee.game.rules.boundary import Exit
+from referee.game.rules.boundary import Exit, lies_in_net
 from referee.game.rules.calls import seen
+from referee.game.rules.flying_exit import FlyingExit
 from referee.game.rules.hidden_exit import HiddenExit
 from referee.game.rules.indirect_goal import checked_goal
 from referee.game.rules.rolling_exit import rolling_exit, vanished_exit
@@ -17,7 +18,7 @@ from referee.geometry.records import Ball, Call, Scene, Side
 
 # A ball is in play once it has been seen on the field for a while. After a call people carry it about,
 # so it must also have been put down, or else have been in sight for much longer.
-FIRST_SECONDS, ROLLING_SECONDS = 0.2, 4.0
+FIRST_SECONDS, ROLLING_SECONDS = 0.06, 4.0
 UNSEEN_SECONDS = 0.5  # a longer gap starts that wait afresh
 RETURN_SECONDS = 5.0  # a ball that turns up outside after a longer gap has been moved, or is another ball
 LONGEST_ROLL = 20.0  # seconds from a touch to the line
@@ -40,6 +41,7 @@ class BallJudge:
         self._latest: Ball | None = None
         self._in_sight_since = math.inf
         self._excursion: Excursion | None = None
+        self._flying: FlyingExit | None = None
         self._hidden = HiddenExit(self._watch.field)
 
     def update(self, scene: Scene) -> Call | None:
@@ -48,14 +50,22 @@ class BallJudge:
         inside = ball is not None and beyond_lines(watch.field, ball.position) <= ball.radius
         if inside and (watch.ball.handled < time or watch.ball.is_resting):
             self._alone = time
+        for earlier in () if self._in_play else scene.hindsight:
+            if earlier.ball and beyond_lines(watch.field, earlier.ball.position) <= earlier.ball.radius:
+                self._see_inside(earlier.time, earlier.ball)
+        if ball and ball.flight and beyond_lines(watch.field, ball.flight.origin) <= ball.radius:
+            self._in_play |= not self._has_called
         if exit := self._exit(scene, inside) if self._in_play else None:
             self._has_called = True
             self._stop_play()
             return self._call(exit)
         if ball and inside:
-            self._in_play = self._in_play or self._resumes(time)
-            self._inside, self._excursion = (time, ball), None
+            self._see_inside(time, ball)
         return None
+
+    def _see_inside(self, time: float, ball: Ball) -> None:
+        self._in_play = self._in_play or self._resumes(time)
+        self._inside, self._excursion = (time, ball), None
 
     def last_call(self) -> Call | None:
         """On a ball that is beyond a line, when nothing more will be seen of it."""
@@ -65,6 +75,14 @@ class BallJudge:
 
     def _exit(self, scene: Scene, inside: bool) -> Exit | None:
         ball, time = self._watch.ball.now, scene.time
+        if ball and ball.flight:
+            flying = FlyingExit(self._watch, ball.flight, ball.radius)
+            self._flying = flying if flying.is_likely else self._flying if not inside else None
+            return self._flying.verdict(time) if self._flying else None
+        if self._flying and inside and self._flying.is_disproved(time):
+            self._flying = None
+        if self._flying:
+            return self._flying.verdict(time, lies_in_net(self._watch))
         if ball and not inside and self._inside:
             if self._excursion is None and time - self._inside[0] > RETURN_SECONDS:
                 self._stop_play()
@@ -78,6 +96,7 @@ class BallJudge:
             not verdict
             and not inside
             and self._latest
+            and not self._latest.flight
             and time - self._watch.ball.seen < UNSEEN_SECONDS + 0.3
         ):
             verdict = rolling_exit(self._watch, self._latest)

@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from referee.game.places import end_at
+from referee.game.watch import Watch
 from referee.geometry.field import Field
 from referee.geometry.records import Array, Ball, Point, Side
 
 CLEAR = 2.0  # standard deviations beyond the line that leave no doubt
+LYING_SECONDS = 0.2  # at one place, so that it is not in the air
 CONFIRM_SECONDS = 0.3  # a bouncing ball seems farther away than it is, and comes back within this time
 
 
@@ -51,8 +53,11 @@ def may_be_in_net(field: Field, ball: Ball) -> bool:
     return bool((np.abs(ball.position) < far_corner + CLEAR * np.hypot(*ball.spread)).all())
 
 
-def is_well_in_net(field: Field, place: Point, ball: Ball) -> bool:
-    """A ball outside the net would lie at least its radius beyond it."""
+def lies_in_net(watch: Watch) -> bool:
+    """It has come there by itself. A ball outside the net would lie at least its radius beyond it."""
+    field, ball, place, since = watch.field, watch.ball.now, watch.ball.rest, watch.ball.rest_since
+    if ball is None or watch.time - since < LYING_SECONDS or watch.ball.lifted >= since:
+        return False
     (x, y), (across, along) = map(abs, place), ball.spread
     inside = field.post[0] + field.goal.depth - x, field.post[1] - y
     clear = (

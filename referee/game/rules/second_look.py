@@ -7,21 +7,18 @@ from referee.game.actions import Review, Verdict
 from referee.game.formation import at_the_ball, takers
 from referee.game.places import OTHER_LAST_TOUCH, end_at, spot_for
 from referee.game.record import BALL_CALLS
-from referee.game.rules.boundary import is_well_in_net
+from referee.game.rules.boundary import lies_in_net
 from referee.game.rules.indirect_goal import checked_goal
 from referee.game.watch import Watch
 from referee.game.watch.restart import Restart
 from referee.geometry.records import Call, opposite
 
 RECENT_SECONDS = 20.0
-LASTING_SECONDS = 0.25  # at one place, so that it is not in the air
 
 
 def second_look(watch: Watch) -> Review | None:
-    state, ball, field = watch.state, watch.ball, watch.field
-    if ball.now is None or ball.seen - ball.rest_since < LASTING_SECONDS or ball.lifted >= ball.rest_since:
-        return None
-    if not is_well_in_net(field, ball.rest, ball.now):
+    state, ball = watch.state, watch.ball
+    if not lies_in_net(watch):
         return None
     for index, call in list(enumerate(state.calls))[-6:]:
         # One that has lapsed can still be put right, while its restart has not been taken.

@@ -12,7 +12,7 @@ from referee.game.rules.boundary import (
     CONFIRM_SECONDS,
     Exit,
     centimetres,
-    is_well_in_net,
+    lies_in_net,
     margins,
     may_be_in_net,
     on_line,
@@ -68,13 +68,8 @@ class Excursion:
             return self._exit(False) if lasted >= LINGER_SECONDS else None
         if clear and lasted >= CONFIRM_SECONDS and not self._may_fly_over(time):
             # However long it was hidden, the only way into the net is through the mouth.
-            ball, field = self._watch.ball, self._field
-            netted = ball.seen - ball.rest_since > CONFIRM_SECONDS / 2 and is_well_in_net(
-                field, ball.rest, self._latest
-            )
-            return self._exit(
-                self._gap <= LONGEST_GAP or (netted and self._in_goal and ball.handled < self._time)
-            )
+            netted = lies_in_net(self._watch) and self._in_goal and self._watch.ball.handled < self._time
+            return self._exit(self._gap <= LONGEST_GAP or netted)
         if (
             lasted >= LINGER_SECONDS
             and self._sightings >= CLEAR_SIGHTINGS

@@ -54,7 +54,7 @@ class BallWatch:
 
     def update(self, scene: Scene, people: People) -> None:
         time, ball = scene.time, scene.ball
-        self.now = ball = None if ball is None or self._is_spare(time, ball) else ball
+        self.now = ball = None if ball is None or (not ball.flight and self._is_spare(time, ball)) else ball
         if ball:
             self._follow(time, ball)
         if (
@@ -93,7 +93,7 @@ class BallWatch:
 
     def _follow(self, time: float, ball: Ball) -> None:
         place = ball.position
-        if self.position and self._is_leap(time, place):
+        if self.position and not ball.flight and self._is_leap(time, place):
             self.jumped = time
             self._trail.clear()
         if time - self.seen > FREE_SECONDS:

@@ -10,7 +10,7 @@ STRONGEST_FRICTION = 1.0  # m/s^2
 # The seconds over which a velocity is fitted, and the least change that counts: for kicks, and for nudges.
 SCALES = ((0.3, 0.25), (0.7, 0.12))
 SIGNIFICANT = 4.0  # standard errors
-HIDING = 0.25  # metres that a ball rolls to come out from behind its kicker
+HIDING_SECONDS = 2.0  # for which a ball may roll on behind its kicker
 FEWEST = 3  # sightings for a fit
 
 
@@ -23,6 +23,9 @@ class Kink(NamedTuple):
     speed_before: float
     speed: float
     strength: float  # in multiples of the least that counts
+    has_emerged: bool = (
+        False  # the ball was first seen rolling, and `ends` span the way that it may have come
+    )
 
 
 class _Fits(NamedTuple):
@@ -73,19 +76,9 @@ def emergence(times: Array, places: Array) -> list[Kink]:
     velocity = _fit(times, places, np.array([0]), np.array([count])).velocities[0]
     if (speed := float(np.hypot(*velocity))) < 2 * least:
         return []
-    start, farthest, first = (tuple(places[0] - back * velocity / speed) for back in (HIDING, 6 * HIDING, 0))
-    return [
-        Kink(
-            times[0],
-            (times[0] - 2 * seconds, times[0]),
-            (farthest, first),
-            start,
-            tuple(velocity),
-            0,
-            speed,
-            2,
-        )
-    ]
+    farthest, first = tuple(places[0] - HIDING_SECONDS * velocity), tuple(places[0])
+    unseen = times[0] - HIDING_SECONDS, times[0]
+    return [Kink(times[0], unseen, (farthest, first), first, tuple(velocity), 0, speed, 2, True)]
 
 
 def _fit(times: Array, places: Array, first: Array, last: Array) -> _Fits:

@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.game.watch.course import Kink, emergence, kinks
 from referee.geometry.field import Field
-from referee.geometry.records import Array, Point
+from referee.geometry.records import Array, Flight, Point
 
 MEMORY_SECONDS = 90.0
 # In robot heights from the robot's middle to the ball's surface.
@@ -24,6 +24,8 @@ LONG_GAP = 0.5  # seconds unseen, in which the ball may have been played more th
 ROLLING = 0.3  # m/s
 PLAIN = 1.3  # a kink's strength
 POST_METRES = 0.25
+FLIGHT_STEPS = 8
+BOUNCING = 1.5  # m/s above which the turf itself may change a ball's course
 
 
 class Touch(NamedTuple):
@@ -61,6 +63,13 @@ class Touches:
         self._sightings.append((time, *place))
         while time - self._sightings[0][0] > MEMORY_SECONDS:
             self._sightings.popleft()
+
+    def see_flight(self, time: float, place: Point, flight: Flight) -> None:
+        """Until it was known to be in the air, the ball seemed to be elsewhere."""
+        while self._sightings and self._sightings[-1][0] >= flight.start:
+            self._sightings.pop()
+        course = np.linspace((flight.start, *flight.origin), (time, *place), FLIGHT_STEPS)
+        self._sightings.extend(map(tuple, course.tolist()))
 
     def see_robots(self, time: float, robots: list[Stand], ball: Point | None, handled: bool) -> None:
         self._looks.append(_Look(time, robots, ball, handled))
@@ -164,7 +173,24 @@ class Touches:
     def _gap(self, robot: Stand, place: Point) -> float:
         return (math.dist(robot.position, place) - self._radius) / robot.height - LYING_EXTRA * robot.fallen
 
+    def _kicker(self, kink: Kink) -> Touch:
+        """Of a ball that came rolling out of hiding: the robot that its course leads back to."""
+        gaps: dict[int, float] = {}
+        looks = list(self._during(kink.unseen[0], kink.time))
+        for robot in (robot for look in looks for robot in look.robots):
+            gap = self._gap(robot, nearest_on(*kink.ends, robot.position))
+            if gap < gaps.get(robot.key, REACH):
+                gaps[robot.key] = gap
+        nearest = min(gaps, key=gaps.__getitem__, default=None)
+        others = frozenset(
+            key for key, gap in gaps.items() if gap < max(min(gaps.values()) + CLEARLY_NEARER, LEG)
+        )
+        by_person = not gaps and any(look.handled for look in looks)
+        return Touch(kink.time, kink.place, nearest, others, bool(gaps), by_person)
+
     def _touch(self, kink: Kink) -> Touch | None:
+        if kink.has_emerged:
+            return self._kicker(kink)
         unseen = kink.unseen[1] - kink.unseen[0] > LONG_GAP
         start, stop = kink.unseen if unseen else (kink.time, kink.time)
         near = list(self._during(start - NEAR_SECONDS, stop + NEAR_SECONDS))
@@ -185,9 +211,8 @@ class Touches:
             }
         by_person = any(look.handled for look in near)
         if not gaps:
-            if self._is_at_post(kink) or (
-                not by_person and not others and (kink.strength < 2 * PLAIN or kink.speed < 0.1)
-            ):
+            is_slight = kink.strength < 2 * PLAIN or kink.speed < 0.1 or kink.speed_before > BOUNCING
+            if self._is_at_post(kink) or (is_slight and not by_person and not others):
                 return None  # the post, the turf or noise
             return Touch(
                 kink.time, kink.place, min(others, default=None), frozenset(others), False, by_person

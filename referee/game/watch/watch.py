@@ -54,7 +54,9 @@ class Watch:
         self.time = time
         self.people.update(scene)
         ball.update(scene, self.people)
-        if ball.now:
+        if ball.now and ball.now.flight:
+            self.touches.see_flight(time, ball.now.position, ball.now.flight)
+        elif ball.now:
             self.touches.see_ball(time, ball.now.position, ball.now.radius)
         if scene.whistle:
             self.whistles, self.hears = [*self.whistles[-3:], time], True

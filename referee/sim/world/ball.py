@@ -6,12 +6,12 @@ from dataclasses import replace
 from scipy.spatial.transform import Rotation
 
 from referee.geometry.field import Field
+from referee.geometry.records import GRAVITY
 from referee.sim.actors import BallActor
 from referee.sim.mesh import Finish
 from referee.sim.rolling import FRICTION, SHUTTER
 from referee.sim.world.places import along, point, sign, unit
 
-GRAVITY = 9.81
 # The share of its speed that a ball keeps when it comes off each of these.
 OFF_TURF, OFF_FRAME, OFF_NET, OFF_BODY = 0.5, 0.6, 0.12, 0.35
 RUN_OFF = 0.1  # metres beyond the carpet, where boards and bags stop it

@@ -9,12 +9,13 @@ import numpy as np
 
 from referee.cascade.storage import load_model
 from referee.geometry.camera import Camera
-from referee.geometry.records import Array, Ball, HiddenBall, Robot, Scene
+from referee.geometry.records import Array, Ball, Box, Flight, HiddenBall, Point, Robot, Scene
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
 from referee.vision.scanner import Hit, Scanner, apparent_offsets
 from referee.vision.tracking.ball_cloud import BallCloud
 from referee.vision.tracking.ball_track import LONGEST_COURSE, BallTrack
+from referee.vision.tracking.flight import FlightTracker
 from referee.vision.tracking.ground_filter import as_point, sighting_noise
 
 SCAN_SECONDS = (0.24, 1.0)  # between scans of the whole field, while the ball is missing and while it is seen
@@ -23,12 +24,15 @@ PATIENCE_SECONDS = 0.3  # a track unseen for longer ends; the ball's cloud takes
 CLOUD_SECONDS = 10.0
 # The mean score and the seconds that make a candidate the ball: where the ball was expected, and elsewhere.
 EXPECTED, UNEXPECTED = (1.0, 0.07), (2.5, 0.3)
+PLAIN = (5.0, 0.07)  # the same for one that is beyond doubt, while no other is in sight
+ROLLING = 1.5  # m/s; a ball that seems faster may be in the air
 LIKELY_PLACE = 0.02  # the share of the hidden ball's places that makes it expected at one
 FAINT = -2.5
 SUSPECT = -1.5  # the mean score at which an expected candidate is as likely the ball as not
 TOGETHER_SECONDS = 0.2  # in sight beside the ball for longer, a candidate is something else
 OUTSHINES = 3.0  # by this much a rival's mean score must beat that of a ball still in sight
-BIAS = 0.12  # ball diameters of a place's error that no averaging over frames removes
+# Ball diameters by which a reported place is off, in plain view and half hidden: twice what renders show.
+ERRORS, ERROR_SCORES = (0.16, 0.07), (0.0, 6.0)
 
 
 class BallTracker:
@@ -38,6 +42,8 @@ class BallTracker:
         self._tracks: list[BallTrack] = []
         self._ball: BallTrack | None = None
         self._cloud: BallCloud | None = None
+        self._half_field = np.array([camera.field.half_length, camera.field.half_width])
+        self._air = FlightTracker(camera, diameter)
         self._time = self._scanned = -math.inf
         self._unreported: deque[tuple[float, int]] = deque(maxlen=LONGEST_COURSE)  # times and frames
         self._rng = np.random.default_rng(0)
@@ -55,7 +61,16 @@ class BallTracker:
         before, self._ball = self._ball, self._choose()
         if before and self._ball and self._ball is not before and self._ball.expected:
             self._ball.bridge(before)
-        if self._ball and self._ball.seen == time:
+        seen = self._ball if self._ball and self._ball.seen == time else None
+        is_slow = seen is not None and np.hypot(*seen.filter.velocity) < ROLLING
+        # What takes over just after a kick may be something else, while the ball flies on.
+        if seen and is_slow and time - seen.born > UNEXPECTED[1] and not self._air.in_the_air:
+            self._air.rest(picture, seen.last_place)
+        elif (flight := self._air.update(picture, robots, self._fast_hits())) or self._air.in_the_air:
+            self._ball, self._cloud = None if is_slow else self._ball, None
+            self._unreported.clear()
+            return Scene(time, index, ball=flight and self._in_flight(flight))
+        if self._ball and seen:
             self._cloud = None
             return Scene(
                 time,
@@ -64,12 +79,30 @@ class BallTracker:
                 hindsight=self._hindsight(self._ball),
             )
         self._unreported.append((time, index))
-        if self._ball and was_seen:
-            self._cloud = BallCloud(self._ball, self.camera, self._rng)
+        if (landing := self._air.landing) is not None:
+            is_inside = (np.abs(landing[:, :2].mean(axis=0)) < self._half_field).all()
+            self._cloud = (
+                self._hidden_from(time, landing.mean(axis=0), np.cov(landing.T)) if is_inside else None
+            )
+        elif self._ball and was_seen:
+            last = self._ball.filter
+            self._cloud = self._hidden_from(
+                self._ball.seen, np.r_[last.place, last.velocity], last.covariance
+            )
         if self._cloud and (self._cloud.lost or time - self._cloud.since > CLOUD_SECONDS):
             self._cloud = None
         hidden = self._with_suspect(self._cloud.update(picture, robots, seconds)) if self._cloud else None
         return Scene(time, index, hidden_ball=hidden)
+
+    def _hidden_from(self, time: float, mean: Array, covariance: Array) -> BallCloud:
+        return BallCloud(self.camera, self.diameter / 2, time, mean, covariance, self._rng)
+
+    def _fast_hits(self) -> list[Box]:
+        """A ball that is low in the air is still found, as if it rolled quickly farther away."""
+        fast = (own for own in self._tracks if np.hypot(*own.filter.velocity) > ROLLING)
+        return [
+            ball_box(self.camera, own.hit.place, self.diameter / 2) for own in fast if own.seen == self._time
+        ]
 
     def _hindsight(self, track: BallTrack) -> tuple[Scene, ...]:
         """The frames in which this track was not yet believed, or was missed between two sightings."""
@@ -140,12 +173,14 @@ class BallTracker:
         return max(filter(self._takes_over, seen), key=lambda track: track.quality, default=self._ball)
 
     def _takes_over(self, rival: BallTrack) -> bool:
-        ball, field = self._ball, self.camera.field
+        ball = self._ball
         if rival.expected:
             return self._has_proved(rival, *EXPECTED)
-        # A ball that lies beside the field, and has not been seen to get there, is a spare one.
-        beside = np.abs(rival.filter.place) > np.add((field.half_length, field.half_width), self.diameter)
-        if beside.any() or not self._has_proved(rival, *UNEXPECTED):
+        if not self._may_be_in_play(rival):
+            return False
+        if ball not in self._tracks and self._has_proved(rival, *PLAIN):
+            return ball is None or rival.born > ball.seen - TOGETHER_SECONDS or self._cloud is None
+        if not self._has_proved(rival, *UNEXPECTED):
             return False
         if ball is None or (self._cloud is None and ball not in self._tracks):
             return True
@@ -153,6 +188,14 @@ class BallTracker:
         return rival.quality > ball.quality + (
             OUTSHINES if rival.born < ball.seen - TOGETHER_SECONDS else -OUTSHINES
         )
+
+    def _may_be_in_play(self, track: BallTrack) -> bool:
+        """One that is first seen beside the field is a spare ball, unless it has just turned up in a net."""
+        field, (x, y) = self.camera.field, np.abs(track.origin)
+        if ((x, y) < self._half_field + self.diameter).all():
+            return True
+        is_new = self._ball is None or track.born > self._ball.seen - TOGETHER_SECONDS
+        return is_new and x < field.post[0] + field.goal.depth and y < field.post[1] - self.diameter / 2
 
     def _is_expected(self, rival: BallTrack, ball: BallTrack) -> bool:
         """Whether it turned up where the hidden ball may be, or is rolling away from where that was."""
@@ -172,9 +215,16 @@ class BallTracker:
 
     def _record(self, track: BallTrack, place: Array) -> Ball:
         radius = self.diameter / 2
-        covariance = track.filter.covariance[:2, :2] + sighting_noise(
-            self.camera, place, BIAS * self.diameter
-        )
-        spread = np.sqrt(covariance.diagonal() + self.camera.error**2)
+        error = float(np.interp(track.hit.score, ERROR_SCORES, ERRORS)) * self.diameter
+        spread = self._spread(place, sighting_noise(self.camera, place, error))
         box = ball_box(self.camera, place, radius)
-        return Ball(as_point(place), as_point(track.filter.velocity), as_point(spread), radius, box)
+        return Ball(as_point(place), as_point(track.filter.velocity), spread, radius, box)
+
+    def _in_flight(self, flight: Flight) -> Ball:
+        state, radius = flight.states.mean(axis=0), self.diameter / 2
+        spread = self._spread(state[:2], np.cov(flight.states[:, :2].T))
+        box = ball_box(self.camera, state[:3], radius)
+        return Ball(as_point(state[:2]), as_point(state[3:5]), spread, radius, box, flight)
+
+    def _spread(self, place: Array, covariance: Array) -> Point:
+        return as_point(np.sqrt((covariance + self.camera.uncertainty(place)).diagonal()))

@@ -13,7 +13,7 @@ from referee.geometry.records import Array, HiddenBall, Robot
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
 from referee.vision.scanner import apparent_offsets
-from referee.vision.tracking.ball_track import FRICTION, BallTrack
+from referee.vision.tracking.ball_track import FRICTION
 
 PARTICLES = 800
 # In robot heights: how far the feet reach, and the radius of what stops a ball, upright and lying.
@@ -30,14 +30,22 @@ _DISC = 0.55 * np.array([(0, 0), *((np.cos(a), np.sin(a)) for a in np.arange(8) 
 
 
 class BallCloud:
-    def __init__(self, track: BallTrack, camera: Camera, rng: np.random.Generator) -> None:
-        self.camera, self.since, self.radius, self._rng = camera, track.seen, track.diameter / 2, rng
-        mean = np.concatenate([track.filter.place, track.filter.velocity])
-        states = rng.multivariate_normal(mean, track.filter.covariance, PARTICLES, method="eigh")
+    def __init__(
+        self,
+        camera: Camera,
+        radius: float,
+        since: float,
+        mean: Array,
+        covariance: Array,
+        rng: np.random.Generator,
+    ) -> None:
+        """`mean` is the ball's place and velocity as it went out of sight."""
+        self.camera, self.since, self.radius, self._rng = camera, since, radius, rng
+        states = rng.multivariate_normal(mean, covariance, PARTICLES, method="eigh")
         self.places, self._velocities = states[:, :2], states[:, 2:]
         self._friction = rng.uniform(*FRICTION, PARTICLES)
         self._findable = rng.random(PARTICLES) > ODD_SHARE
-        self._on_field_until = np.full(PARTICLES, track.seen)
+        self._on_field_until = np.full(PARTICLES, since)
         self._likelihood = 0.0
 
     @property

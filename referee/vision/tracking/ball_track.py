@@ -27,6 +27,7 @@ class BallTrack:
         self.camera, self.diameter = camera, hit.size
         self.born = self.seen = time
         self.origin = self.last_place = hit.place
+        self.hit = hit  # the latest
         self.sightings = 1
         self.course = [(time, *hit.place)]  # its sightings since it was last reported
         self.expected = False  # it turned up where the ball that went out of sight could be
@@ -67,7 +68,7 @@ class BallTrack:
         self.quality += max(1 / self.sightings, min(seconds / QUALITY_SECONDS, 0.2)) * (
             hit.score - self.quality
         )
-        self.seen, self.last_place = time, self.filter.place
+        self.seen, self.last_place, self.hit = time, self.filter.place, hit
         self.course = [*self.course[-LONGEST_COURSE:], (time, *self.last_place)]
         return hit
 
