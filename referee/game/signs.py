@@ -22,7 +22,7 @@ def is_put_down(watch: Watch) -> bool:
 def on_a_mark(watch: Watch) -> tuple[SetPlay, Side | None] | None:
     """The restart that the ball lies ready for, and its takers if the mark tells."""
     ball = watch.ball
-    if watch.time - ball.seen > 1:
+    if watch.time - ball.seen > 1 and not ball.is_covered(watch.time):
         return None
     if ball.rests_at(CENTRE, ON_THE_MARK):
         return "kick_off", None

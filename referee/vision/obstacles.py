@@ -22,6 +22,7 @@ STEP = np.radians(0.35)
 # sunlight, so there it takes more.
 LEGS, BODY = 0.05, 0.2
 KNOWN_LOOKS = 4
+SUNLIT = 0.15  # of the turf's own green, which a bright patch of it keeps
 # Of a person on the border only shoes are seen against turf. The legs show as a change in the backdrop.
 BACKDROP = 32  # rows above the carpet
 CHANGE, FADING = 0.2, 0.03  # of white over turf; and the share of a change that each look absorbs
@@ -67,7 +68,8 @@ class ObstacleFinder:
         turf, free = turf_like(y, u, v, levels), ~self._covered([own.box for own in (*robots, ball) if own])
         self._turf_looks += turf & (self._turf_looks < KNOWN_LOOKS)
         known = self._carpet & (self._turf_looks == KNOWN_LOOKS)
-        foreign = ~turf & free & (known | self._inside & self._carpet)
+        sunlit = (y > levels.y) & (_greenness(u, v, levels) > SUNLIT)
+        foreign = ~turf & free & (known | self._inside & self._carpet & ~sunlit)
         over_turf = _thick(foreign & self._plain)
         solid: Array = over_turf | _thick(
             self._changed(y, levels) & free & self._watched & ~known & ~self._inside
@@ -122,6 +124,11 @@ class ObstacleFinder:
             deep = np.abs(x - post_x - goal.depth / 2) < goal.depth / 2 + 2 * GOAL_SLACK
             hidden |= deep & (y < post_y + 2 * GOAL_SLACK)
         return hidden
+
+
+def _greenness(u: Array, v: Array, levels: Levels) -> Array:
+    turf_u, turf_v = levels.u - 128, levels.v - 128
+    return ((u - 128) * turf_u + (v - 128) * turf_v) / max(turf_u**2 + turf_v**2, 1)
 
 
 def _thick(cells: Array) -> Array:

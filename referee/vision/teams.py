@@ -83,6 +83,7 @@ class Teams:
         teams: list[Colour | None] = [COLOURS[index] for index in names[groups]]
         # One colour in both goals is two teams that cannot be told apart.
         doubtful = np.abs(leanings) < PLAIN if len(names) == 2 else np.full(len(tracks), len(keepers) == 2)
+        doubtful |= not given and COLOURS.index("white") in names  # those may be robots without a jersey
         self.in_doubt = {track.id for track in compress(tracks, doubtful)}
         for end, index in keepers.items():
             # An attacker may linger before an empty goal; anyone else there is its keeper.

@@ -11,7 +11,7 @@ UNDER = 0.2  # robot heights from its centre to the ball's: about the body's rad
 
 def holders(watch: Watch) -> Iterator[Suspicion]:
     ball, limits = watch.ball, watch.state.book.limits
-    if not watch.ball_is_live or not ball.is_resting or watch.time - ball.seen > 1:
+    if not watch.ball_is_live or not ((ball.now and ball.is_resting) or ball.is_covered(watch.time)):
         return
     for robot in watch.players:
         if not robot.fallen and math.dist(robot.position, ball.rest) < UNDER * robot.height:

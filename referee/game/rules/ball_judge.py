@@ -76,11 +76,12 @@ class BallJudge:
     def _exit(self, scene: Scene, inside: bool) -> Exit | None:
         ball, time = self._watch.ball.now, scene.time
         if ball and ball.flight:
-            flying = FlyingExit(self._watch, ball.flight, ball.radius)
-            self._flying = flying if flying.is_likely else self._flying if not inside else None
+            if not (self._flying and self._flying.is_over(time)):  # what it meets beyond the line is no matter
+                flying = FlyingExit(self._watch, ball.flight, ball.radius)
+                self._flying = flying if flying.is_likely else None
             return self._flying.verdict(time) if self._flying else None
-        if self._flying and inside and self._flying.is_disproved(time):
-            self._flying = None
+        if self._flying and inside and self._flying.is_over(time):
+            self._flying = None  # it has come back off the frame or a robot
         if self._flying:
             return self._flying.verdict(time, lies_in_net(self._watch))
         if ball and not inside and self._inside:
@@ -134,7 +135,7 @@ class BallJudge:
         if (touch and touch.by_person) or (carried and (touch is None or touch.time < self._alone)):
             return None
         played = touch.time if touch and touch.robot is not None else -math.inf
-        if max(played, exit.time - 2 * RETURN_SECONDS) < watch.ball.reached:
+        if max(played, exit.time - 2 * RETURN_SECONDS) < watch.ball.reached or self._is_in_hand(exit.time):
             return None  # a person picked it up, and no robot has played it since
         toucher, sure, words = self._toucher(touch)
         kind, side = award(exit, toucher)
@@ -151,6 +152,14 @@ class BallJudge:
             return checked_goal(watch, replace(call, confidence=exit.confidence))
         share = 0.95 if sure else 0.65 if toucher else 0.5
         return replace(call, confidence=share * exit.confidence, reason=f"{exit.evidence} {words}")
+
+    def _is_in_hand(self, time: float) -> bool:
+        """No robot was at it as it left a person's feet. One that it then seems to pass has not played it."""
+        watch, reached = self._watch, self._watch.ball.reached
+        has_lain = watch.ball.last_rest is not None and watch.ball.last_rest[0] > reached + UNSEEN_SECONDS
+        if has_lain or time - reached > 2 * RETURN_SECONDS or time - watch.people.on_field > CARRIED_SECONDS:
+            return False
+        return not watch.touches.approaches(reached - UNSEEN_SECONDS, reached)
 
     def _toucher(self, touch: Touch | None) -> tuple[Side | None, bool, str]:
         tracks = self._watch.tracks

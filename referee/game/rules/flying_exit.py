@@ -40,8 +40,7 @@ class FlyingExit:
             self._unseen, self._place = float(np.median(seconds[own])), np.median(places[own], axis=0)
             self._spread = float(places[ways != Way.STAYS, 2].std())
 
-    def is_disproved(self, time: float) -> bool:
-        """By a sighting on the field at this time: it has come back off the frame or a robot."""
+    def is_over(self, time: float) -> bool:
         return time > self._seen + self._unseen + SKIDDING_SECONDS
 
     def verdict(self, time: float, lies_in_net: bool = False) -> Exit | None:

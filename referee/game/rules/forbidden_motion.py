@@ -11,7 +11,7 @@ from referee.geometry.records import Offence, Point
 HEARING_SECONDS = 1.0  # for the packet to arrive
 STOPPING_SECONDS = 2.0  # and also for the stride to end and the track to settle
 DRIFT = 0.05  # the share of each look by which a stand follows its robot; far slower than any walk
-UNHEARD_SECONDS = 1.5  # for which the others must stay, before we trust that we missed no whistle
+LASTING_SECONDS = 0.6  # by which time, had we missed a whistle, the others would be seen walking too
 
 
 class ForbiddenMotion:
@@ -48,9 +48,8 @@ class ForbiddenMotion:
             elif watch.nearest(stand, watch.robots)[0] < robot.slack / 2:
                 self._stands[robot.key] = robot.position  # another track stands there now: they have swapped
             elif walked > state.book.limits.motion_distance + robot.slack:
-                lasting = 1 if watch.knows_stage else UNHEARD_SECONDS
                 yield Suspicion(
-                    robot, offence, f"It has moved {centimetres(walked)}.", lasting, watch.knows_stage
+                    robot, offence, f"It has moved {centimetres(walked)}.", LASTING_SECONDS, watch.knows_stage
                 )
 
 

@@ -10,6 +10,7 @@ from referee.geometry.records import Call, Point
 
 SEEN_SECONDS = 2.0
 STUCK_METRES = 0.15  # that a ball may be jostled without getting anywhere
+IN_THE_WAY = 1.5  # metres from the ball, within which a person keeps robots from it
 CLEARLY_NEARER = 0.08  # metres
 
 
@@ -17,7 +18,7 @@ class GameStuck:
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
         self._place: Point = (math.inf, math.inf)
-        self._still = self._attended = self._alone = self._lost = 0.0  # since when
+        self._still = self._attended = self._alone = self._lost = self._undisturbed = 0.0  # since when
         self._called = False
 
     def update(self) -> Call | None:
@@ -25,7 +26,9 @@ class GameStuck:
         watch, state = self._watch, self._watch.state
         time, ball, limits = watch.time, watch.ball, state.book.limits
         playing = state.in_play and state.set_play is None and state.period != "shoot_out"
-        if not playing or ball.position is None or time - max(watch.people.on_field, ball.handled) < 1:
+        if ball.position is None or not watch.people.reach(ball.position, IN_THE_WAY):
+            self._undisturbed = time
+        if not playing or ball.position is None or time - self._undisturbed > 1:
             self._still = self._attended = self._alone = time
             return None
         if ball.is_resting and math.dist(ball.rest, self._place) > STUCK_METRES + ball.slack / 2:
@@ -61,7 +64,8 @@ class GameStuck:
     def local(self, watch: Watch) -> Iterator[Suspicion]:
         limits, ball = watch.state.book.limits, watch.ball
         stuck = watch.time - max(self._still, self._attended)
-        if stuck < limits.local_stuck_seconds or watch.time - ball.seen > SEEN_SECONDS:
+        is_seen = watch.time - ball.seen < SEEN_SECONDS
+        if stuck < limits.local_stuck_seconds or not (is_seen or ball.is_covered(watch.time)):
             return
         upright = [robot for robot in watch.players if not robot.fallen]
         distance, robot = watch.nearest(self._place, upright)
@@ -74,5 +78,5 @@ class GameStuck:
                 "local_game_stuck",
                 reason,
                 0,
-                min(second, limits.local_stuck_distance) - distance > CLEARLY_NEARER,
+                is_seen and min(second, limits.local_stuck_distance) - distance > CLEARLY_NEARER,
             )

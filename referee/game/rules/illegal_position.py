@@ -16,10 +16,10 @@ from referee.game.rules.boundary import centimetres
 from referee.game.rules.offences import Suspicion
 from referee.game.watch import Tracked, Watch
 from referee.game.watch.restart import Restart
-from referee.geometry.records import FREE_KICKS, Point, opposite
+from referee.geometry.records import FREE_KICKS, Point, Side, opposite
 
 MARGIN = 0.05  # metres, for the error of a steadied place
-FOOT = 0.25  # robot heights from its centre to the farthest toe
+HEEL, FOOT = 0.13, 0.25  # robot heights from its centre to the nearest edge of its feet, and the farthest
 SETTLING_SECONDS, ARRIVED_SECONDS = 1.0, 2.0
 OPERATOR_SECONDS = 2.0  # by which the end of a set play that others run may come before our reckoning
 
@@ -35,7 +35,7 @@ def illegal_positions(watch: Watch) -> Iterator[Suspicion]:
         lying = (robot.height / 2 if state.stage == "set" else math.inf) if robot.fallen else 0
         if depth > max(MARGIN, robot.noise) + lying and not on_its_way:
             lasting = 0.3 if state.stage == "set" and robot.still_for >= ARRIVED_SECONDS else 1.0
-            sure = restart is not None and restart.is_sure
+            sure = restart is not None and restart.is_sure and depth > MARGIN + HEEL * robot.height
             yield Suspicion(robot, "illegal_position", f"It is {centimetres(depth)} {where}.", lasting, sure)
     yield from _crowding(watch)
 
@@ -82,11 +82,20 @@ def _at_kick_off(watch: Watch, restart: Restart) -> Iterator[Breach]:
         may_cross = in_circle > -FOOT * robot.height and (
             robot is striker or not (restart.is_sure or restart.takers)
         )
-        if not may_cross and (in_set or not takes):
-            yield robot, -direction(robot.side) * robot.position[0], "inside the other half"
+        if not may_cross and (in_set or not takes) and not _is_misread(watch, robot, robot.side):
+            # A sideline camera looks along this line, so here a foot over it can be told.
+            yield robot, HEEL * robot.height - direction(robot.side) * robot.position[0], "inside the other half"
         in_goal = abs(robot.position[1]) < field.post[1] and abs(robot.position[0]) > field.half_length
         if in_set and not in_goal and not is_waiting_place(field, robot.position):
             yield robot, beyond_lines(field, robot.position) - FOOT * robot.height, "off the field"
+
+
+def _is_misread(watch: Watch, robot: Tracked, side: Side) -> bool:
+    """Deep in the other half, or alone in its goal, a robot more likely belongs there than has strayed."""
+    other = opposite(side)
+    in_goal = depth_in(watch.field, penalty_area(watch.field), other, robot.position) > 0
+    is_deep = direction(other) * robot.position[0] > robot.height
+    return (is_deep and not robot.colour_is_sure) or (in_goal and watch.keeper(other) is None)
 
 
 def _at_penalty_kick(watch: Watch, restart: Restart) -> Iterator[Breach]:

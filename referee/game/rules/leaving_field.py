@@ -7,9 +7,11 @@ from referee.game.places import beyond_lines
 from referee.game.rules.boundary import centimetres
 from referee.game.rules.offences import Suspicion
 from referee.game.watch import Watch
+from referee.game.watch.robots import TRAIL_SECONDS
 
 EDGE = 0.2  # robot heights from its centre to its toes; tracks end where the carpet does
 OUTWARD = 0.15  # metres that it must just have come
+CARRIED = 1.5  # robot heights in the same time; one in a person's arms also seems to move outwards
 BALL_AWAY = 1.0  # metres; a robot may well follow the ball to a post
 
 
@@ -23,7 +25,9 @@ def robots_leaving(watch: Watch) -> Iterator[Suspicion]:
             continue
         x, y = map(abs, robot.position)
         left = min(field.carpet[0] - x, field.carpet[1] - y)
-        if left < EDGE * robot.height and outside - beyond_lines(field, robot.trail[0][1]) > OUTWARD:
+        came = outside - beyond_lines(field, robot.trail[0][1])
+        is_steady = watch.time - max(robot.first_seen, robot.slipped) > TRAIL_SECONDS
+        if left < EDGE * robot.height and is_steady and OUTWARD < came < CARRIED * robot.height:
             reason = f"It has walked {centimetres(outside)} past the line, to the carpet's edge."
             yield Suspicion(robot, "leaving_field", reason, 0)
             continue

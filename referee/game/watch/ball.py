@@ -49,6 +49,10 @@ class BallWatch:
         seconds = max(now - then, 1e-3)
         return (stop[0] - start[0]) / seconds, (stop[1] - start[1]) / seconds
 
+    def is_covered(self, time: float) -> bool:
+        """It lay, and has lately gone out of sight with no person at it. So a robot stands before it."""
+        return self.is_resting and 0 < time - self.seen < HIDDEN_SECONDS and self.handled < self.rest_since
+
     def rests_at(self, place: Point, within: float) -> bool:
         return self.is_resting and self.seen > self.handled and math.dist(self.rest, place) <= within
 

@@ -27,8 +27,8 @@ class People:
         elif scene.time - self._seen > LINGER_SECONDS:
             self._obstacles = ()
 
-    def reach(self, place: Point) -> bool:
-        return any(math.dist(each.position, place) < REACH for each in self._obstacles)
+    def reach(self, place: Point, metres: float = REACH) -> bool:
+        return any(math.dist(each.position, place) < metres for each in self._obstacles)
 
     def may_hold(self, place: Point) -> bool:
         """A ball in a hand seems to lie on the ground behind its bearer."""

@@ -37,7 +37,8 @@ class Restart:
         ball = watch.ball
         if self.taken < math.inf:
             return
-        lies = ball.now is not None and ball.is_resting and ball.handled < watch.time
+        is_covered = self.kind == "kick_off" and ball.is_covered(watch.time)
+        lies = (ball.now is not None and ball.is_resting and ball.handled < watch.time) or is_covered
         if lies and (self.place is None or self.is_unseen) and self._is_a_spot(watch, ball.rest):
             self.place, self.placed, self.is_unseen = ball.rest, min(self.placed, watch.time), False
         elif self.place is None:

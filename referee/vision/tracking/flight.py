@@ -17,8 +17,8 @@ MOST_STREAKS = 24
 HIT, BLUR = 0.07, 0.2  # ball diameters by which a hit of the scan is off, and the middle of a blur
 STEPS = (6.0, 130.0)  # its own breadths a second, between which a mover may be a flying ball
 PATIENCE_SECONDS, FLIGHT_PATIENCE = 0.13, 0.5
-FRESH_SECONDS = 1.0  # after which a hidden ball may be at any robot's feet
-NUDGE = 0.3  # m/s at which a hidden ball may stray
+NUDGE, FARTHEST_NUDGE = 0.3, 0.3  # m/s at which a hidden ball may stray, and metres in all
+LOST_SECONDS = 10.0  # after which it may be at any robot's feet
 FOOT = 0.3  # robot heights
 SAMPLES = 200
 
@@ -107,8 +107,9 @@ class FlightTracker:
 
     def _possible_launches(self, robots: Sequence[Robot], time: float) -> list[Launch]:
         known = self._launch
-        if known and time - known.earliest < FRESH_SECONDS:
-            return [known._replace(spread=known.spread + NUDGE * max(time - known.earliest, 0))]
+        if known and time - known.earliest < LOST_SECONDS:
+            strayed = float(np.clip(NUDGE * (time - known.earliest), 0, FARTHEST_NUDGE))
+            return [known._replace(spread=known.spread + strayed)]
         upright = (robot for robot in robots if not robot.fallen)
         return [Launch(np.array(robot.position), FOOT * robot.height, -math.inf, False) for robot in upright]
 

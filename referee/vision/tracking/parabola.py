@@ -13,7 +13,8 @@ MISFIT = 2.0  # the mean square of the errors, in their spreads, up to which a c
 NO_ROLL = 16.0  # the sum of squares by which rolling must explain them worse
 DRAG = (0.02, 0.03)  # mean and spread, 1/m: a football has 0.025, and the SPL's foam ball 0.05
 LONGEST_UNSEEN = 0.6  # seconds between a kick and the first sighting
-FASTEST = 14.0  # m/s
+SPEEDS = (2.0, 14.0)  # m/s; a swinging arm is slower
+UNTRACED = 8  # sightings that it takes, where the ball was not seen to be kicked
 SIZE_SLACK = 2.0  # the factor by which a blur may seem larger or smaller than the ball
 LOOSE = 0.2  # ball radii; a launch that is less sure excuses a first guess its misfit
 UP = np.array([0, 0, 1.0])
@@ -76,7 +77,8 @@ def fit_parabola(
     if (
         2 * fit.cost > min(allowed, rolling - NO_ROLL)
         or not launch.earliest - 0.1 < fit.x[0] < times[1]
-        or np.linalg.norm(fit.x[3:6]) > FASTEST
+        or not SPEEDS[0] < np.linalg.norm(fit.x[3:6]) < SPEEDS[1]
+        or (not launch.is_known and len(times) < UNTRACED)
         or middles[:, 2].max() < 2.5 * radius
         or middles[:, 2].min() < 0
         or not abs(np.log(np.median(sightings[:, 3] / breadths))) < np.log(SIZE_SLACK)
