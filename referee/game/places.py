@@ -74,3 +74,9 @@ def ball_spot(field: Field, state: GameState) -> Point | None:
     if set_play is None or state.stage not in ("set", "playing"):
         return None
     return spot_for(field, set_play, state.kicking, state.place)
+
+
+def is_in_goal(field: Field, place: Point) -> bool:
+    """Between the posts, and between the goal line and the back of the net."""
+    x, y = map(abs, place)
+    return field.half_length < x < field.post[0] + field.goal.depth and y < field.post[1]

@@ -47,7 +47,8 @@ class Perception:
         if self._levels is None or frame.time - self._measured >= LEVELS_SECONDS:
             self._levels, self._measured = measure_levels(frame, self._turf), frame.time
         picture, last_scan = Picture(frame, self._levels), self._robots.scanned
-        tracked = self._robots.update(picture, [obstacle.box for obstacle in self._obstacles])
+        people = [obstacle.box for obstacle in self._obstacles]
+        tracked = self._robots.update(picture, people)
         if scanned := self._robots.scanned > last_scan:
             cloths = measure_cloths(picture, np.reshape([own.ellipse for _, own in tracked], (-1, 3, 2)))
             seconds = min(frame.time - last_scan, 1.0)
@@ -65,7 +66,7 @@ class Perception:
             )
             for track, outline in tracked
         )
-        scene = self._ball.update(picture, robots)
+        scene = self._ball.update(picture, robots, people)
         if scanned:
             self._obstacles = self._finder.find(picture, robots, scene.ball)
         return replace(scene, robots=robots, sides=self._teams.sides, obstacles=self._obstacles)

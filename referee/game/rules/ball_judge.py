@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from referee.game.places import beyond_lines
 from referee.game.rules.awards import award
-from referee.game.rules.boundary import Exit, lies_in_net
+from referee.game.rules.boundary import Exit, lies_in_net, on_line
 from referee.game.rules.calls import seen
 from referee.game.rules.flying_exit import FlyingExit
 from referee.game.rules.hidden_exit import HiddenExit
@@ -22,6 +22,7 @@ FIRST_SECONDS, ROLLING_SECONDS = 0.06, 4.0
 UNSEEN_SECONDS = 0.5  # a longer gap starts that wait afresh
 RETURN_SECONDS = 5.0  # a ball that turns up outside after a longer gap has been moved, or is another ball
 LONGEST_ROLL = 20.0  # seconds from a touch to the line
+AT_THE_CORNER = 0.1  # metres
 CARRIED_SECONDS = 1.5  # for which a ball stays within a person's reach while it moves
 
 
@@ -29,6 +30,7 @@ class BallJudge:
     def __init__(self, watch: Watch) -> None:
         self._watch, self._has_called = watch, False
         self._alone = -math.inf  # when the ball last was at rest, or out of people's reach
+        self._last_inside = -math.inf
         self._stop_play()
 
     def restart(self) -> None:
@@ -55,7 +57,7 @@ class BallJudge:
                 self._see_inside(earlier.time, earlier.ball)
         if ball and ball.flight and beyond_lines(watch.field, ball.flight.origin) <= ball.radius:
             self._in_play |= not self._has_called
-        if exit := self._exit(scene, inside) if self._in_play else None:
+        if exit := self._exit(scene, inside) if self._in_play else self._turned_up():
             self._has_called = True
             self._stop_play()
             return self._call(exit)
@@ -65,7 +67,7 @@ class BallJudge:
 
     def _see_inside(self, time: float, ball: Ball) -> None:
         self._in_play = self._in_play or self._resumes(time)
-        self._inside, self._excursion = (time, ball), None
+        self._inside, self._excursion, self._last_inside = (time, ball), None, time
 
     def last_call(self) -> Call | None:
         """On a ball that is beyond a line, when nothing more will be seen of it."""
@@ -76,7 +78,9 @@ class BallJudge:
     def _exit(self, scene: Scene, inside: bool) -> Exit | None:
         ball, time = self._watch.ball.now, scene.time
         if ball and ball.flight:
-            if not (self._flying and self._flying.is_over(time)):  # what it meets beyond the line is no matter
+            if not (
+                self._flying and self._flying.is_over(time)
+            ):  # what it meets beyond the line is no matter
                 flying = FlyingExit(self._watch, ball.flight, ball.radius)
                 self._flying = flying if flying.is_likely else None
             return self._flying.verdict(time) if self._flying else None
@@ -111,6 +115,16 @@ class BallJudge:
         verdict = verdict or resting_exit(self._watch.field, self._watch.ball)
         return verdict or self._hidden.update(time, scene.hidden_ball)
 
+    def _turned_up(self) -> Exit | None:
+        """A ball that was lost lies in the net, and no person can have put it there."""
+        watch = self._watch
+        if self._has_called or watch.people.on_field > self._last_inside or not lies_in_net(watch):
+            return None
+        evidence = "The ball was not seen to cross the line, but lies in the net."
+        return Exit(
+            watch.ball.rest_since, on_line(watch.field, watch.ball.rest), True, True, False, 0.7, evidence
+        )
+
     def _resumes(self, time: float) -> bool:
         if self._inside is None or time - self._inside[0] > UNSEEN_SECONDS:
             self._in_sight_since = time
@@ -139,6 +153,9 @@ class BallJudge:
             return None  # a person picked it up, and no robot has played it since
         toucher, sure, words = self._toucher(touch)
         kind, side = award(exit, toucher)
+        corner = watch.field.half_length, watch.field.half_width
+        if math.dist(tuple(map(abs, exit.position)), corner) < AT_THE_CORNER:
+            sure, words = False, f"{words} It left too near the corner to be sure over which line."
         call = seen(
             watch,
             kind,

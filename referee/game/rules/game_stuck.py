@@ -51,7 +51,8 @@ class GameStuck:
             self._lost = time  # or robots would search for the rest of the half
             idle = all(robot.still_for > limits.inactive_seconds for robot in watch.players)
             reason = f"The ball has not been seen for {time - ball.seen:.0f} s."
-            return seen(watch, "global_game_stuck", None, reason, idle and bool(watch.players))
+            is_second = time - max(ball.seen, watch.since) > 2 * limits.global_stuck_seconds
+            return seen(watch, "global_game_stuck", None, reason, is_second or (idle and bool(watch.players)))
         alone = time - max(self._alone, self._still)
         if self._called or alone < limits.global_stuck_seconds or time - ball.seen > SEEN_SECONDS:
             return None

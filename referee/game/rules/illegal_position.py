@@ -84,7 +84,11 @@ def _at_kick_off(watch: Watch, restart: Restart) -> Iterator[Breach]:
         )
         if not may_cross and (in_set or not takes) and not _is_misread(watch, robot, robot.side):
             # A sideline camera looks along this line, so here a foot over it can be told.
-            yield robot, HEEL * robot.height - direction(robot.side) * robot.position[0], "inside the other half"
+            yield (
+                robot,
+                HEEL * robot.height - direction(robot.side) * robot.position[0],
+                "inside the other half",
+            )
         in_goal = abs(robot.position[1]) < field.post[1] and abs(robot.position[0]) > field.half_length
         if in_set and not in_goal and not is_waiting_place(field, robot.position):
             yield robot, beyond_lines(field, robot.position) - FOOT * robot.height, "off the field"

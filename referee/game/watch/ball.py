@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from referee.game.places import beyond_lines
+from referee.game.places import beyond_lines, is_in_goal
 from referee.game.watch.people import People
 from referee.geometry.field import Field
 from referee.geometry.records import Ball, Point, Scene
@@ -14,6 +14,7 @@ RESTING_METRES, RESTING_SPREADS = 0.06, 2.5
 RESTING_SECONDS = 0.8
 STRAYS = 3  # sightings in a row away from its place, before a ball has left it
 FREE_SECONDS, HIDDEN_SECONDS = 3.0, 10.0
+MISSED_SECONDS = 1.0  # after which a ball that turns up in a net is taken for the one in play
 PACE_SECONDS = 0.3
 
 
@@ -30,7 +31,7 @@ class BallWatch:
         self.rest_since = math.inf
         self.last_rest: tuple[float, Point] | None = None  # when it left the place where it last lay
         self.last_free: tuple[float, Point] | None = None  # when and where it last was plainly in play
-        self._in_sight_since = math.inf
+        self._in_sight_since = self._began = math.inf
         self._count = self._strays = 0
         self._rested = -math.inf
         self._spares: deque[Point] = deque(maxlen=8)
@@ -58,6 +59,7 @@ class BallWatch:
 
     def update(self, scene: Scene, people: People) -> None:
         time, ball = scene.time, scene.ball
+        self._began = min(self._began, time)
         self.now = ball = None if ball is None or (not ball.flight and self._is_spare(time, ball)) else ball
         if ball:
             self._follow(time, ball)
@@ -90,7 +92,8 @@ class BallWatch:
             return False
         if any(math.dist(spare, place) < SAME_PLACE for spare in self._spares):
             return True
-        if self._is_leap(time, place):
+        is_missed = time - max(self.seen, self._began) > MISSED_SECONDS
+        if self._is_leap(time, place) and not (is_missed and is_in_goal(self._field, place)):
             self._spares.append(place)
             return True
         return False

@@ -48,7 +48,7 @@ class BallTracker:
         self._unreported: deque[tuple[float, int]] = deque(maxlen=LONGEST_COURSE)  # times and frames
         self._rng = np.random.default_rng(0)
 
-    def update(self, picture: Picture, robots: Sequence[Robot]) -> Scene:
+    def update(self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box] = ()) -> Scene:
         """A scene of the ball alone."""
         time, index = picture.frame.time, picture.frame.index
         seconds, self._time = time - self._time, time
@@ -66,7 +66,7 @@ class BallTracker:
         # What takes over just after a kick may be something else, while the ball flies on.
         if seen and is_slow and time - seen.born > UNEXPECTED[1] and not self._air.in_the_air:
             self._air.rest(picture, seen.last_place)
-        elif (flight := self._air.update(picture, robots, self._fast_hits())) or self._air.in_the_air:
+        elif (flight := self._air.update(picture, robots, people, self._fast_hits())) or self._air.in_the_air:
             self._ball, self._cloud = None if is_slow else self._ball, None
             self._unreported.clear()
             return Scene(time, index, ball=flight and self._in_flight(flight))

@@ -14,6 +14,7 @@ from referee.vision.tracking.parabola import Launch, Parabola, fit_parabola, sta
 
 FEWEST, MOST = 5, 40  # sightings for a fit
 MOST_STREAKS = 24
+LEAST_TRAVEL = 3.0  # its own breadths
 HIT, BLUR = 0.07, 0.2  # ball diameters by which a hit of the scan is off, and the middle of a blur
 STEPS = (6.0, 130.0)  # its own breadths a second, between which a mover may be a flying ball
 PATIENCE_SECONDS, FLIGHT_PATIENCE = 0.13, 0.5
@@ -41,13 +42,15 @@ class FlightTracker:
         self._streaks, self._flight, self.landing = [], None, None
         self._launch = Launch(place, self._radius, picture.frame.time, True)
 
-    def update(self, picture: Picture, robots: Sequence[Robot], hits: Sequence[Box]) -> Flight | None:
+    def update(
+        self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box], hits: Sequence[Box]
+    ) -> Flight | None:
         """The flight, if the ball is seen on one in this picture. `hits` are what the scan has found."""
         time = picture.frame.time
         self._movers.remember(picture)
         self.landing = None
         rows = [(time, x + (wide - 1) / 2, y + (high - 1) / 2, high, HIT) for x, y, wide, high in hits]
-        known = [*hits, *(robot.box for robot in robots if not self._flight)]
+        known = hits if self._flight else [*hits, *people, *(robot.box for robot in robots)]
         rows += [(time, *mover, BLUR) for mover in self._movers.find(known).tolist()]
         movers = np.reshape(rows, (-1, 5))
         if self._flight and self._goes_on(*self._flight, movers, time):
@@ -57,7 +60,9 @@ class FlightTracker:
             self._launches = self._possible_launches(robots, streak[0, 0])
             # Its first sightings may be from before the kick.
             for part in (streak, streak[-FEWEST - 1 :])[: 1 + (len(streak) > FEWEST + 1)]:
-                if parabola := fit_parabola(self._camera, self._radius, part, self._launches):
+                if self._rises_from_carpet(part) and (
+                    parabola := fit_parabola(self._camera, self._radius, part, self._launches)
+                ):
                     self._flight, self._streaks = (parabola, part), []
                     return self._record(*self._flight)
         return None
@@ -73,7 +78,9 @@ class FlightTracker:
             landed = time - (self._radius - state[2]) / abs(state[5])
             self.landing = self._samples(parabola, landed)[:, [0, 1, 3, 4]]
             place, spread = self.landing[:, :2].mean(axis=0), math.hypot(*self.landing[:, :2].std(axis=0))
-            self._launch = Launch(place, spread + self._radius, landed - 0.05, parabola.launch.is_known)
+            self._launch = Launch(
+                place, min(spread, FARTHEST_NUDGE) + self._radius, landed - 0.05, parabola.launch.is_known
+            )
             return False
         distances = np.linalg.norm(movers[:, 1:3] - self._camera.to_pixels(state[:3]), axis=1)
         if distances.min(initial=np.inf) < np.median(streak[:, 3]) * (0.8 + 6 * unseen):
@@ -104,6 +111,14 @@ class FlightTracker:
             streaks.append(streak)
         self._streaks = sorted([*streaks, *movers[free, None]], key=len, reverse=True)[:MOST_STREAKS]
         return [streak for streak in self._streaks if len(streak) >= FEWEST and streak[-1, 0] == time][:2]
+
+    def _rises_from_carpet(self, streak: Array) -> bool:
+        """Something is always moving among the spectators, and near its top a flight looks like any of it."""
+        behind = self._camera.to_field(streak[:, 1:3], self._radius)
+        travelled = np.linalg.norm(streak[-1, 1:3] - streak[0, 1:3]) / np.median(streak[:, 3])
+        return bool(
+            (np.abs(behind) < self._camera.field.carpet).all(axis=1).any() and travelled > LEAST_TRAVEL
+        )
 
     def _possible_launches(self, robots: Sequence[Robot], time: float) -> list[Launch]:
         known = self._launch

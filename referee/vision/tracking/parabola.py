@@ -12,7 +12,7 @@ from referee.geometry.records import GRAVITY, Array
 MISFIT = 2.0  # the mean square of the errors, in their spreads, up to which a course explains the sightings
 NO_ROLL = 16.0  # the sum of squares by which rolling must explain them worse
 DRAG = (0.02, 0.03)  # mean and spread, 1/m: a football has 0.025, and the SPL's foam ball 0.05
-LONGEST_UNSEEN = 0.6  # seconds between a kick and the first sighting
+LONGEST_UNSEEN = 0.3  # seconds between a kick and the first sighting
 SPEEDS = (2.0, 14.0)  # m/s; a swinging arm is slower
 UNTRACED = 8  # sightings that it takes, where the ball was not seen to be kicked
 SIZE_SLACK = 2.0  # the factor by which a blur may seem larger or smaller than the ball
@@ -76,7 +76,7 @@ def fit_parabola(
     breadths = np.linalg.norm(camera.to_pixels(middles + 2 * radius * UP) - camera.to_pixels(middles), axis=1)
     if (
         2 * fit.cost > min(allowed, rolling - NO_ROLL)
-        or not launch.earliest - 0.1 < fit.x[0] < times[1]
+        or not max(launch.earliest, times[0] - LONGEST_UNSEEN) - 0.1 < fit.x[0] < times[1]
         or not SPEEDS[0] < np.linalg.norm(fit.x[3:6]) < SPEEDS[1]
         or (not launch.is_known and len(times) < UNTRACED)
         or middles[:, 2].max() < 2.5 * radius
