@@ -12,13 +12,14 @@ from numpy.typing import ArrayLike
 from referee.documents import read_document
 from referee.errors import RefereeError
 from referee.geometry.field import Field
-from referee.geometry.projection import project, rotations, unproject
+from referee.geometry.projection import PARAMETERS, project, project_with_slopes, rotations, unproject
 from referee.geometry.records import Array
 
 Pixels = Annotated[int, pydantic.Field(ge=16, le=16384)]
 Metres = Annotated[float, pydantic.Field(ge=-200, le=200)]
 Radians = Annotated[float, pydantic.Field(ge=-2 * np.pi, le=2 * np.pi)]
 Offset = Annotated[float, pydantic.Field(ge=-1, le=1)]
+Doubt = Annotated[tuple[Metres, ...], pydantic.Field(min_length=PARAMETERS, max_length=PARAMETERS)]
 
 SAME_SHAPE = 0.01  # encoders round a picture's sides, as in 854x480 or 1920x1088
 
@@ -49,6 +50,10 @@ class Camera(pydantic.BaseModel):
     field: Field
     # Metres by which a position on the field in view is likely to be off (root mean square).
     error: float = pydantic.Field(default=0.0, ge=0, le=10)
+    # Independent ways in which `parameters` may be off, each by one standard deviation.
+    doubts: tuple[Doubt, ...] = pydantic.Field(default=(), max_length=PARAMETERS, repr=False)
+    stray: float = pydantic.Field(default=0.0, ge=0, le=10)  # metres between the paint and the field's lines
+    scale_from: str = ""  # for a field whose size was fitted: the measure that its metres rest on
 
     @classmethod
     def load(cls, path: str | Path) -> "Camera":
@@ -117,6 +122,23 @@ class Camera(pydantic.BaseModel):
         rays, rise = self.rays(pixels), height - self.position[2]
         climb = rays[..., 2:]
         return self.position[:2] + rise / np.where(climb * rise > 0, climb, np.nan) * rays[..., :2]
+
+    def uncertainty(self, points: ArrayLike) -> Array:
+        """The (..., 2, 2) covariance, in m², that the calibration leaves on (..., 2) places on the ground.
+
+        It is measured from the field's own lines, and is `error` all over where the lens cannot see a place.
+        """
+        points = np.asarray(points, float)
+        even = np.broadcast_to(self.error**2 / 2 * np.eye(2), (*points.shape, 2))
+        if not self.doubts:
+            return even
+        ground = np.pad(points.reshape(-1, 2), ((0, 0), (0, 1)))
+        places, slopes = project_with_slopes(_arrays(self.parameters, self.size)[0], ground)
+        seen = np.isfinite(places[0, :, :1, None])
+        slopes = np.where(seen, slopes[0], np.eye(2, PARAMETERS))
+        moves = np.linalg.solve(slopes[..., :2], slopes @ np.transpose(self.doubts))
+        own = moves @ moves.transpose(0, 2, 1) + self.stray**2 * np.eye(2)
+        return np.where(seen, own, even.reshape(-1, 2, 2)).reshape(even.shape)
 
 
 @lru_cache(maxsize=16)

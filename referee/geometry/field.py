@@ -134,6 +134,17 @@ class Field(_RuleBookFormat):
         return self.half_length - self.line_width / 2 + radius, self.goal.inner_width / 2 + radius
 
     @property
+    def crossbar(self) -> float:
+        """The height of its middle."""
+        return self.goal.height + self.goal.post_diameter / 2
+
+    @property
+    def grid(self) -> Array:
+        """(n, 2) places spread evenly over the field, its outline included."""
+        shares = np.stack(np.meshgrid(np.linspace(-1, 1, 19), np.linspace(-1, 1, 13)), axis=-1)
+        return shares.reshape(-1, 2) * (self.half_length, self.half_width)
+
+    @property
     def lines(self) -> list[Array]:
         """Every painted line as an (n, 2) polyline."""
         x, y, marks = self.half_length, self.half_width, self.markings

@@ -30,6 +30,13 @@ def rotations(cameras: Array) -> Array:
     return np.ascontiguousarray(rows.transpose(2, 0, 1))
 
 
+def angles_of(turns: Array) -> Array:
+    """Pan, tilt and roll of (..., 3, 3) `rotations`."""
+    ahead = turns[..., 2, :]
+    pan, tilt = np.arctan2(ahead[..., 0], ahead[..., 1]), -np.arcsin(ahead[..., 2].clip(-1, 1))
+    return np.stack([pan, tilt, np.arctan2(-turns[..., 0, 2], -turns[..., 1, 2])], axis=-1)
+
+
 def project(cameras: Array, turns: Array, points: Array) -> Array:
     """(cameras, points, 2) places of (n, 3) points, given the cameras' `rotations`. NaN where unseen."""
     places = np.empty((len(cameras), len(points), 2))

@@ -16,15 +16,11 @@ CELL = 2  # pixels
 BATCH = 64  # cameras whose derivatives fit the processor's cache
 MISS = 0.25  # what a line that should be seen and is not costs, against 1 gained for one that is
 
-# Position, pan, tilt, roll, focal, bend, aspect, centre and stretch, as in `referee.geometry.projection`.
-LOWEST = np.array([-40, -40, 0.5, -2.0, -0.2, -0.6, 0.3, -0.5, 0.65, -0.6, -0.6, 0.0])
-HIGHEST = np.array([40, 0, 20, 2.0, 1.57, 0.6, 4.0, 1.2, 1.45, 0.6, 0.6, 0.6])
-
 
 class Aligner:
-    def __init__(self, view: View, stride: Array) -> None:
+    def __init__(self, view: View, stride: Array, limits: tuple[Array, Array]) -> None:
         """`stride` is how far one bold step may move each of a camera's numbers."""
-        self.stride = stride
+        self.stride, self._limits = stride, limits
         self._view = view
         self._nearest = _nearest_points(view)
 
@@ -38,7 +34,7 @@ class Aligner:
             _, curvature, gradient = self._match(cameras, model, reach, solve=True)
             damping = np.diag((0.3 * reach / self.stride) ** 2)
             step = np.linalg.solve(curvature + damping, gradient[..., None])[..., 0]
-            cameras = np.clip(cameras + step, LOWEST, HIGHEST)
+            cameras = np.clip(cameras + step, *self._limits)
         return cameras
 
     def _match(self, cameras: Array, model: Model, reach: float, solve: bool) -> tuple[Array, Array, Array]:

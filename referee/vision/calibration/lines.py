@@ -50,14 +50,18 @@ class View:
         return (np.abs(pixels - self.middle) <= self.middle).all(axis=-1)
 
 
-def find_lines(picture: Array) -> View:
+def working_copy(picture: Array) -> Array:
     height, width = picture.shape[:2]
     if min(width, height) < MIN_SIDE:
         raise CalibrationError(f"a {width}x{height} picture is too small to show a field")
     zoom = np.sqrt(WORKING_AREA / (width * height))
     size = round(width * zoom), round(height * zoom)
-    picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
-    turf = _turf(picture)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+
+
+def find_lines(picture: Array) -> View:
+    picture = working_copy(picture)
+    turf, size = _turf(picture), picture.shape[1::-1]
     lightness = cv2.cvtColor(picture.astype(np.float32), cv2.COLOR_BGR2GRAY)
     ridges = np.vstack([_chained(_ridges(lightness, turf, scale)) for scale in SCALES])
     ridges = _chained(_best_scale(ridges))

@@ -14,7 +14,8 @@ from referee.geometry.camera import Camera, Metres, Pixels
 from referee.geometry.field import FIELD_NAMES, Field
 from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.fit import ANY, PLAIN, Fit, Sightings, fit, fit_best_lens
+from referee.vision.calibration.fit import ANY, PLAIN, Fit, Sightings, fit, fit_best
+from referee.vision.calibration.plan import Plan
 
 MIN_MARKS = 5  # some camera fits any four, however wrong
 MAX_MARKS = 1000
@@ -64,19 +65,21 @@ def _camera(document: Marks, field: Field) -> Camera:
             raise CalibrationError(f"mark {name} lies off the field {field.name}; positions are in metres")
 
     sightings = Sightings(
+        Plan(field),
         points.repeat(2, axis=0),
+        np.zeros((2 * len(marks), 3, 0)),
         places.repeat(2, axis=0),
         np.tile(np.eye(2), (len(marks), 1)),
         np.ones(2 * len(marks)),
         CLICK_NOISE,
     )
     rough = min((fit(start, sightings, PLAIN) for start in _starts(points, field)), key=_cost)
-    best, _ = fit_best_lens(fit(rough.parameters, sightings, ANY).parameters, sightings)
+    best, _ = fit_best(fit(rough.parameters, sightings, ANY).parameters, sightings)
     cameras = best.parameters[None]
     misses = np.linalg.norm(p.project(cameras, p.rotations(cameras), points)[0] - places, axis=1)
     if not misses.max() < MAX_MISS:
         raise CalibrationError(f"no camera fits the marks; mark {names[misses.argmax()]} fits worst")
-    return best.camera(document.size, field)
+    return best.camera(document.size)
 
 
 def _cost(result: Fit) -> float:

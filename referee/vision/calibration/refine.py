@@ -1,41 +1,72 @@
 """From a rough camera to a precise one, by measuring where the paint lies beside each drawn line."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, map_coordinates
 
-from referee.geometry.field import Field
+from referee.geometry.projection import PARAMETERS
 from referee.geometry.records import Array
-from referee.vision.calibration.fit import ANY, Fit, Sightings, fit, fit_best_lens
+from referee.vision.calibration.fit import LENS_KINDS, Fit, Prior, Sightings, fit, fit_best
 from referee.vision.calibration.lines import MIN_CONTRAST, View, sample
-from referee.vision.calibration.model import Drawing, Model
+from referee.vision.calibration.model import Drawing, Model, Strokes, paint
+from referee.vision.calibration.plan import Plan
 
 MIN_SIGHTINGS = 40
 SAMPLES = 3  # of a profile, to half a line's width
 PROFILE = np.arange(-9 * SAMPLES, 9 * SAMPLES + 1) / SAMPLES
 BESIDE = 8  # samples from a line's middle to clean turf
+FRAME_WEIGHT = 0.3  # goals lean, and shade and nets shift a bar's bright middle
 
 
-def refine(view: View, rough: Array, field: Field) -> Fit | None:
-    """None if the camera loses hold of the lines."""
-    model, parameters, kind = Model.of(field, field.half_length / 50), rough, ANY
-    for reach, choose_lens in ((5, False), (3, True), (3, False), (3, False)):
-        drawn = model.drawn(view, parameters)
-        offsets = paint_offsets(view, drawn, field.line_width, reach + 0.02 * drawn.metre)
+class Gauge:
+    """Measures a plan's painted lines, or its goal frames, in a view."""
+
+    def __init__(self, view: View, plan: Plan, strokes: Strokes = paint) -> None:
+        self._view, self._plan, self._painted, usual = view, plan, strokes is paint, plan.usual
+        spacing = usual.half_length / 50
+        self._model = Model.of(usual, spacing, strokes)
+        _, self._levers = plan.levers(lambda field: Model.of(field, spacing, strokes, usual).points)
+
+    def sightings(self, parameters: Array, reach: float) -> Sightings:
+        """Of what lies within about `reach` pixels of where a camera and its ratios draw it."""
+        view, usual, model = self._view, self._plan.usual, self._model
+        moved = replace(model, points=model.points + self._levers @ (parameters[PARAMETERS:] - 1))
+        drawn = moved.drawn(view, parameters)
+        width = usual.line_width if self._painted else usual.goal.post_diameter
+        offsets = _offsets(view, drawn, width, reach + 0.02 * drawn.metre, self._painted)
         found = np.isfinite(offsets)
-        if found.sum() < MIN_SIGHTINGS:
+        places = view.to_places(drawn.pixels + offsets[:, None] * drawn.across)[found]
+        seen, weights = drawn.seen[found], drawn.weights[found] * (1 if self._painted else FRAME_WEIGHT)
+        return Sightings(
+            self._plan, model.points[seen], self._levers[seen], places, drawn.across[found], weights
+        )
+
+
+def refine(
+    rough: Array,
+    gauges: Sequence[Gauge],
+    priors: Sequence[Prior] = LENS_KINDS,
+    marks: Sightings | None = None,
+) -> Fit | None:
+    """None if the camera loses hold of the lines. The last of the `priors` must be the most lenient."""
+    parameters, prior = rough, priors[-1]
+    for reach, choose in ((5, False), (3, True), (3, False), (3, False)):
+        first, *others = (gauge.sightings(parameters, reach) for gauge in gauges)
+        if len(first.points) < MIN_SIGHTINGS:
             return None
-        places = view.to_places(drawn.pixels + offsets[:, None] * drawn.across)
-        sightings = Sightings(drawn.points[found], places[found], drawn.across[found], drawn.weights[found])
-        if choose_lens:
-            result, kind = fit_best_lens(parameters, sightings)
+        sightings = sum([*others, marks] if marks else others, first)
+        if choose:
+            result, prior = fit_best(parameters, sightings, priors)
         else:
-            result = fit(parameters, sightings, kind)
+            result = fit(parameters, sightings, prior)
         parameters = result.parameters
     return result
 
 
-def paint_offsets(view: View, drawn: Drawing, line_width: float, reach: Array) -> Array:
-    """Pixels from each drawn point across to the middle of a bright line on turf. NaN if none is in reach."""
+def _offsets(view: View, drawn: Drawing, line_width: float, reach: Array, on_turf: bool) -> Array:
+    """Pixels from each drawn point across to the middle of a bright line. NaN if none is in reach."""
     half_width = np.maximum(line_width * drawn.metre / 2, 1)
     offsets = half_width[:, None] * PROFILE
     pixels = drawn.pixels[:, None] + offsets[..., None] * drawn.across[:, None]
@@ -43,7 +74,7 @@ def paint_offsets(view: View, drawn: Drawing, line_width: float, reach: Array) -
     ridge = -gaussian_filter1d(profile, SAMPLES, order=2)
     before, after = np.roll(ridge, 1, axis=1), np.roll(ridge, -1, axis=1)
 
-    turf = sample(view.turf, pixels) & view.inside(pixels)
+    turf = (sample(view.turf, pixels) | (not on_turf)) & view.inside(pixels)
     rises = np.array([profile - np.roll(profile, side, axis=1) for side in (BESIDE, -BESIDE)])
     good = (ridge >= before) & (ridge > after) & (np.abs(offsets) < reach[:, None])
     good &= np.roll(turf, BESIDE, axis=1) & np.roll(turf, -BESIDE, axis=1)

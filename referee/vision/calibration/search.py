@@ -7,7 +7,7 @@ import numpy as np
 from referee.geometry import projection as p
 from referee.geometry.field import Field
 from referee.geometry.records import Array
-from referee.vision.calibration.align import HIGHEST, LOWEST, Aligner
+from referee.vision.calibration.align import Aligner
 from referee.vision.calibration.fit import SUPERVIEW
 from referee.vision.calibration.lines import View
 from referee.vision.calibration.model import Model
@@ -17,13 +17,17 @@ GUESSES = 8000  # for each field
 ROUNDS = ((300, (40, 30, 20, 15)), (100, (20, 15, 12, 10, 8, 6)), (20, (10, 8, 6, 5, 4, 4, 3, 3)))
 SHAKES = 24
 FINE_REACH = 2.0
+# Position, pan, tilt, roll, focal, bend, aspect, centre and stretch, as in `referee.geometry.projection`.
+LOWEST = np.array([-40, -40, 0.5, -2.0, -0.2, -0.6, 0.3, -0.5, 0.65, -0.6, -0.6, 0.0])
+HIGHEST = np.array([40, 0, 20, 2.0, 1.57, 0.6, 4.0, 1.2, 1.45, 0.6, 0.6, 0.6])
 STRIDE = np.array([1, 1, 0.7, 0.2, 0.2, 0.1, 0.15, 0.25, 0.03, 0.01, 0.01, 0.04])
 EDITED_STRIDE = np.r_[STRIDE[: p.ASPECT], 0.06, 0.08, 0.08, 0.06]
 
 
 def search(view: View, fields: Sequence[Field], edited: bool) -> list[Array]:
     """The best camera for each field. An `edited` picture may have been cropped or squeezed."""
-    aligner, random = Aligner(view, EDITED_STRIDE if edited else STRIDE), np.random.default_rng(int(edited))
+    aligner = Aligner(view, EDITED_STRIDE if edited else STRIDE, (LOWEST, HIGHEST))
+    random = np.random.default_rng(int(edited))
     best = [_from_guesses(aligner, _guesses(view, field, edited, random), field) for field in fields]
     for _ in range(2):
         # Fields are much alike, so the leader's camera, scaled, is a good guess for all the others.

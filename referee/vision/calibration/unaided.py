@@ -9,7 +9,8 @@ from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import Evidence, painted_width, weigh
 from referee.vision.calibration.fit import Fit
 from referee.vision.calibration.lines import View, find_lines
-from referee.vision.calibration.refine import refine
+from referee.vision.calibration.plan import Plan
+from referee.vision.calibration.refine import Gauge, refine
 from referee.vision.calibration.search import search
 
 MIN_LEAD = 25  # pixels of line by which the best field must beat the next
@@ -29,7 +30,7 @@ def calibrate(picture: Array, field: Field | None = None) -> Camera:
     known = [Field.load(name) for name in FIELD_NAMES]
     leaders = _leaders(view, [field] if field else known)
     if len(leaders) == 1:
-        camera = leaders[0].fit.camera((picture.shape[1], picture.shape[0]), leaders[0].field)
+        camera = leaders[0].fit.camera((picture.shape[1], picture.shape[0]))
         if field is None:
             _check_scale(view, camera)
         return camera
@@ -72,7 +73,6 @@ def _names(candidates: list[Candidate]) -> str:
 def _candidates(view: View, fields: list[Field], edited: bool) -> list[Candidate]:
     candidates = []
     for field, rough in zip(fields, search(view, fields, edited), strict=True):
-        if fit := refine(view, rough, field):
-            camera = Camera.from_parameters(fit.parameters, view.size, field)
-            candidates.append(Candidate(field, fit, weigh(view, camera)))
+        if fit := refine(rough, [Gauge(view, Plan(field))]):
+            candidates.append(Candidate(field, fit, weigh(view, fit.rough_camera(view.size))))
     return candidates

@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 
 from referee import sim
+from referee.geometry.camera import Camera, Lens
 from referee.geometry.field import Field
 from referee.video.files import VideoFile
 from referee.vision.calibration import empty_field
+from referee.vision.calibration.plan import GOAL_MEASURES, MEASURES, measures_of, with_measures
 
 REAL = ("sydney2019", "eindhoven2016a", "stream-spl2020")
 
@@ -73,3 +75,59 @@ def rendered_view(camera, rng, robots=8, people=2):
     picture = sim.Hall(camera, sim.Bodies(), rng).draw(actors).image
     places = grid(field)[camera.sees(grid(field))]
     return KnownView(sim.random_optics(rng).apply(picture, rng), field, camera.to_pixels(places), places)
+
+
+def lab_field(rng):
+    """A rule-book goal on a carpet of the lab's own size."""
+    usual = Field.load(rng.choice(["spl-2020", "hsl-s", "kidsize", "hsl-m", "adultsize"]))
+    sizes, shrink = measures_of(usual), rng.uniform(0.65, 1)
+    own = {
+        name: sizes[name] * shrink * rng.uniform(0.9, 1.1) for name in MEASURES if name not in GOAL_MEASURES
+    }
+    narrowest = sizes["goal_width"] + 0.5
+    for name in ("goal_area_width", "penalty_area_width", "width"):
+        own[name] = max(own[name], narrowest)
+        narrowest = own[name] + 0.8
+    if rng.random() < 0.25:
+        own |= {"goal_area_length": 0, "goal_area_width": 0}
+    return with_measures(usual, own)
+
+
+def lab_camera(field, rng, size=(1280, 720)):
+    """A webcam on a table or tripod, on or beside the field, with the right goal and some lines in view."""
+    (x, y), half_length = field.post, field.half_length
+    frame = [(x, side * 1.3 * y, z) for side in (-1, 1) for z in (-0.1, field.crossbar + 0.15)]
+    while True:
+        place = np.array([rng.uniform(-0.6, 0.35) * half_length, rng.uniform(-1.2, 0.3) * field.half_width])
+        height, (east, north) = rng.uniform(field.robot_height[0], 2), (x, 0) - place
+        camera = Camera(
+            size=size,
+            lens=Lens(focal=rng.uniform(1, 1.7), bend=rng.uniform(0.7, 1.05), centre=rng.normal(0, 0.012, 2)),
+            position=(*place, height),
+            pan=np.arctan2(east, north) + rng.uniform(-0.45, 0.2),
+            tilt=np.arctan2(height, np.hypot(east, north)) + rng.uniform(-0.12, 0.2),
+            roll=rng.normal(0, 0.02),
+            field=field,
+        )
+        if camera.sees(frame).all():
+            return camera
+
+
+def turned(picture, camera, pixels, rng):
+    """The camera turned in any direction until its picture has moved by so many pixels, and that picture."""
+    turn = rng.normal(size=3) * (1, 1, 0.5)
+    probes = camera.position + camera.rays(rng.random((200, 2)) * camera.size)
+
+    def by(angles):
+        return camera.model_copy(
+            update={
+                name: getattr(camera, name) + own
+                for name, own in zip(("pan", "tilt", "roll"), angles, strict=True)
+            }
+        )
+
+    shifts = np.linalg.norm(by(turn / 1000).to_pixels(probes) - camera.to_pixels(probes), axis=1)
+    moved = by(turn / 1000 * pixels / np.median(shifts))
+    every = np.indices(camera.size).T
+    table = camera.to_pixels(moved.rays(every) + camera.position).astype(np.float32)
+    return moved, cv2.remap(picture, table, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)

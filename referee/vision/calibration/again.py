@@ -1,0 +1,82 @@
+"""Finding a camera again that has been moved: its lens and its field are known, and its pose roughly."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from referee.errors import RefereeError
+from referee.geometry import projection as p
+from referee.geometry.camera import Camera
+from referee.geometry.records import Array
+from referee.vision.calibration.align import Aligner
+from referee.vision.calibration.errors import CalibrationError
+from referee.vision.calibration.evidence import weigh
+from referee.vision.calibration.fit import HIGHEST, LOWEST, Fit, Prior, trusted
+from referee.vision.calibration.lines import View, find_lines
+from referee.vision.calibration.model import Model, frames
+from referee.vision.calibration.plan import Plan
+from referee.vision.calibration.refine import Gauge, refine
+from referee.vision.calibration.register import register
+
+# How far a knock, or setting the tripod up again, moves a camera. Its lens stays as it is.
+MOVE = np.array([0.25, 0.25, 0.1, 0.12, 0.08, 0.04, *[1e-6] * 6])
+GUESSES = 2000
+ROUNDS = ((200, (40, 30, 20, 15, 10)), (30, (10, 8, 6, 4, 3, 3)))
+SAME_PLACE = 1.0  # working pixels, root mean square over the field in view
+
+
+def still_fits(camera: Camera, picture: Array) -> bool:
+    """Whether the lines in a BGR picture lie where the camera has them."""
+    try:
+        view = find_lines(picture)
+        camera = camera.resized(view.size)
+    except RefereeError:
+        return False
+    fit = _on_lines(view, camera, np.array(camera.parameters))
+    if fit is None:
+        return False
+    points = Model.of(camera.field, 0.1).drawn(view, fit.parameters).points
+    shifts = fit.rough_camera(view.size).to_pixels(points) - camera.to_pixels(points)
+    return bool(np.sqrt(np.square(shifts).sum(axis=1).mean()) < SAME_PLACE)
+
+
+def recalibrate(camera: Camera, picture: Array, before: Array | None = None) -> Camera:
+    """The camera's new pose, from a BGR picture. One that it took `before` it moved does without lines."""
+    camera.resized((picture.shape[1], picture.shape[0]))
+    with suppress(CalibrationError):
+        view = find_lines(picture)
+        if fit := _on_lines(view, camera, _search(view, camera)):
+            return _moved(camera, fit)
+    if before is not None and (fit := register(camera, before, picture, _near(camera))):
+        return _moved(camera, replace(fit, miss=camera.stray))
+    raise CalibrationError("the field cannot be found from near where the camera was")
+
+
+def _near(camera: Camera) -> Prior:
+    return Prior(camera.parameters, tuple(MOVE))
+
+
+def _on_lines(view: View, camera: Camera, rough: Array) -> Fit | None:
+    plan = Plan(camera.field)
+    fit = refine(rough, [Gauge(view, plan), Gauge(view, plan, frames)], [_near(camera)])
+    return fit if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise) else None
+
+
+def _search(view: View, camera: Camera) -> Array:
+    aligner = Aligner(view, MOVE, (LOWEST, HIGHEST))
+    model = Model.of(camera.field, camera.field.half_length / 20)
+    random = np.random.default_rng(0)
+    shakes = random.normal(size=(GUESSES, p.PARAMETERS)) * random.random((GUESSES, 1)) * 1.5
+    cameras = camera.parameters + shakes * MOVE
+    for count, reaches in ROUNDS:
+        order = np.argsort(-aligner.scores(cameras, model, reaches[0] / 2))
+        cameras = aligner.align(cameras[order[:count]], model, np.array(reaches))
+    return cameras[aligner.scores(cameras, model, 2).argmax()]
+
+
+def _moved(camera: Camera, fit: Fit) -> Camera:
+    """The old doubts carry over, as the lens was taken on trust."""
+    doubts = np.reshape(camera.doubts, (-1, p.PARAMETERS))
+    moved = fit.rough_camera(camera.size).model_copy(update={"scale_from": camera.scale_from})
+    return trusted(moved, fit.covariance + doubts.T @ doubts, fit.miss)
