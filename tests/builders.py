@@ -95,7 +95,7 @@ def write_match(folder, source, *actions):
         scene = Scene(index / RATE, index, (robot((index / RATE, 1.0), "blue"),), ball((-2.0, -1.0)))
         tracks.add(scene)
         tally.add(scene)
-    tracks.close(tally.teams)
+    tracks.close()
     for action in (NameTeams(0, SIDES), *actions):
         match.act(action)
     layout.write_statistics(match.folder, tally.rows(match.state))

@@ -3,6 +3,8 @@
 from itertools import count
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from referee.documents import writing
 from referee.errors import RefereeError
 from referee.game.book import RuleBook
@@ -12,6 +14,15 @@ from referee.geometry.field import Field
 from referee.match import layout
 from referee.match.folder import Match
 from referee.match.layout import Summary
+from referee.video.recorder import saved_parts
+
+
+def data_folder() -> Path:
+    return user_data_path("referee", appauthor=False)
+
+
+def matches_folder() -> Path:
+    return data_folder() / "matches"
 
 
 def check_destination(out: Path, camera: Camera | None) -> None:
@@ -70,6 +81,6 @@ def _new_subfolder(out: Path, stem: str) -> Path:
 
 
 def _move_files(source: Path, target: Path) -> None:
-    for name in layout.FILES:
+    for name in (*(path.name for path in saved_parts(source)), *layout.FILES):
         if (source / name).exists():
             (source / name).rename(target / name)

@@ -5,7 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -19,18 +19,21 @@ from referee.game.actions import Action
 from referee.game.book import RuleBook
 from referee.game.log import GameLog
 from referee.game.state import Mode
+from referee.geometry.camera import Camera
 from referee.geometry.records import Call, Sides
 
 SUMMARY = "match.json"
 CAMERA = "camera.json"
+CAMERAS = "cameras.jsonl"  # where it stood after each bump
 ACTIONS = "actions.jsonl"
 CALLS = "calls.jsonl"
 TRACKS = "tracks.csv"
 OBSTACLES = "obstacles.csv"
 STATISTICS = "stats.csv"
+REPORTS = "reports.csv"
 RULES = "rules.yaml"
 FIELD = "field.json"  # where there is no camera to hold it
-FILES = (CAMERA, FIELD, RULES, ACTIONS, CALLS, TRACKS, OBSTACLES, STATISTICS, SUMMARY)
+FILES = (CAMERA, CAMERAS, FIELD, RULES, ACTIONS, CALLS, TRACKS, OBSTACLES, REPORTS, STATISTICS, SUMMARY)
 
 # A run that was killed stays "running".
 Ending = Literal["running", "complete", "incomplete", "interrupted", "failed"]
@@ -51,11 +54,19 @@ class Summary(pydantic.BaseModel):
     mode: Mode
     gc_log: str | None = None
     gc_offset: float | None = None
+    gc_aligned_by: str | None = None
     teams: Sides = Sides()
+    names: dict[str, str] = {}
     status: Ending = "running"
+    process: int | None = pydantic.Field(default=None, ge=0, lt=2**31)  # while it runs live
     problem: str | None = None
     frames: int = pydantic.Field(default=0, ge=0)
     duration: float = pydantic.Field(default=0.0, ge=0, le=1e6)
+
+
+class CameraMove(pydantic.BaseModel):
+    time: float = pydantic.Field(allow_inf_nan=False)
+    camera: Camera
 
 
 class Statistic(NamedTuple):
@@ -92,9 +103,7 @@ def write_summary(folder: Path, summary: Summary) -> None:
 
 def read_log(folder: Path, summary: Summary) -> GameLog:
     with reading(folder / ACTIONS):
-        lines = [
-            line for line in (folder / ACTIONS).read_text(encoding="utf-8-sig").splitlines() if line.strip()
-        ]
+        lines = _json_lines(folder / ACTIONS)
         if summary.version == 1:  # it knew only open play, which the operator could halt
             kept = (_ACTION.validate_json(line) for line in lines if not re.search(r'"(stop_)?play"', line))
             return GameLog(RuleBook.load(summary.rules), "practice", kept)
@@ -106,13 +115,39 @@ def write_rules(folder: Path, book: RuleBook) -> None:
         yaml.safe_dump(book.model_dump(), file, sort_keys=False)
 
 
+def action_line(action: Action) -> str:
+    return json.dumps(asdict(action), default=float) + "\n"
+
+
 def append_action(folder: Path, action: Action) -> None:
-    """On disk when this returns. Rewritten whole, so that no crash leaves half a line."""
-    with replacing(folder / ACTIONS) as file:
-        file.writelines(f"{line}\n" for line in (folder / ACTIONS).read_text("utf-8-sig").splitlines())
-        file.write(json.dumps(asdict(action), default=float) + "\n")
+    """On disk when this returns."""
+    mend_lines(folder / ACTIONS, action_line(action))
+
+
+def camera_line(time: float, camera: Camera) -> str:
+    return CameraMove(time=round(time, 3), camera=camera).model_dump_json() + "\n"
+
+
+def read_cameras(folder: Path) -> list[CameraMove]:
+    with reading(path := folder / CAMERAS):
+        return [CameraMove.model_validate_json(line) for line in _json_lines(path)] if path.exists() else []
+
+
+def mend_lines(path: Path, more: str = "") -> None:
+    """Rewrite the file whole, so that it ends in a whole line."""
+    with replacing(path) as file:
+        file.writelines([*(f"{line}\n" for line in _json_lines(path)), more])
         file.flush()
         os.fsync(file.fileno())
+
+
+def _json_lines(path: Path) -> list[str]:
+    """Without the half line that a power cut may have left at the end."""
+    *lines, last = path.read_text(encoding="utf-8-sig").split("\n")
+    with suppress(ValueError):
+        json.loads(last)
+        lines.append(last)
+    return [line for line in lines if line.strip()]
 
 
 def write_calls(folder: Path, calls: Iterable[Call]) -> None:

@@ -1,19 +1,20 @@
 """tracks.csv and obstacles.csv: a row for each object and frame, in order of time."""
 
 import heapq
+import math
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from referee.documents import replacing, writing
-from referee.geometry.records import Box, Colour, Point, Scene
+from referee.documents import replacing
+from referee.geometry.records import Box, Point, Scene
+from referee.match.appending import Appender
 from referee.match.layout import OBSTACLES, TRACKS, reading
 
 HEADER = "time,frame,object,id,team,player,x,y,fallen,left,top,width,height"
 OBSTACLES_HEADER = f"{HEADER},hidden"
-FLUSH_EVERY = 1.0  # seconds of video
 LASTS = 0.25  # seconds for which a frame's rows stand in for frames that a live run skipped
 ROUNDING = 0.001  # of the written times
 
@@ -47,39 +48,56 @@ def sightings(scene: Scene) -> list[Sighting]:
 
 
 class TrackWriter:
+    """It goes on after the rows that the folder holds. Nothing reaches the disk before `flush`."""
+
     def __init__(self, folder: Path) -> None:
-        self._path, self._flushed = folder / TRACKS, -FLUSH_EVERY
+        self._tracks, self._obstacles = Appender(folder / TRACKS), Appender(folder / OBSTACLES)
         self._late: list[str] = []
-        with writing(self._path):
-            self._file, self._obstacles = (
-                (folder / name).open("w", encoding="utf-8", newline="") for name in (TRACKS, OBSTACLES)
-            )
-            print(HEADER, file=self._file, flush=True)
-            print(OBSTACLES_HEADER, file=self._obstacles, flush=True)
+        self._teams: dict[int, str] = {}  # each track's last known team
+        self.last_time, self.last_frame, self.last_id = -math.inf, -1, 0  # of the earlier rows
+        for path, header in ((folder / TRACKS, HEADER), (folder / OBSTACLES, OBSTACLES_HEADER)):
+            if path.exists():
+                self._take_up(path)
+            else:
+                with replacing(path) as file:
+                    print(header, file=file)
 
     def add(self, scene: Scene) -> None:
         self._late += (_line(row) for earlier in scene.hindsight for row in sightings(earlier))
-        with writing(self._path):
-            for row in sightings(scene):
-                (self._obstacles if row.object == "obstacle" else self._file).write(_line(row))
-            if scene.time - self._flushed >= FLUSH_EVERY:
-                self._file.flush()
-                self._obstacles.flush()
-                self._flushed = scene.time
+        self._teams.update((robot.id, robot.team) for robot in scene.robots if robot.team)
+        for row in sightings(scene):
+            (self._obstacles if row.object == "obstacle" else self._tracks).add(_line(row))
 
-    def close(self, teams: Mapping[int, Colour]) -> None:
+    def flush(self) -> None:
+        self._tracks.flush()
+        self._obstacles.flush()
+
+    def close(self) -> None:
         """What was only learnt later goes into the earlier rows: each robot's team, and faint balls."""
-        with writing(self._path):
-            self._file.close()
-            self._obstacles.close()
-        by_text = {str(robot): team for robot, team in teams.items()}
-        with replacing(self._path) as named, self._path.open(encoding="utf-8") as lines:
+        self.flush()
+        by_text, path = {str(robot): team for robot, team in self._teams.items()}, self._tracks.path
+        with replacing(path) as named, path.open(encoding="utf-8") as lines:
             named.write(next(lines))
             for line in heapq.merge(lines, self._late, key=lambda line: float(line.partition(",")[0])):
                 cells = line.split(",", 5)
                 if cells[2] == "robot":
                     cells[4] = by_text.get(cells[3], "")
                 named.write(",".join(cells))
+
+    def _take_up(self, path: Path) -> None:
+        with reading(path), path.open("r+b") as file:
+            whole = len(file.readline())
+            for line in takewhile(lambda line: line.endswith(b"\n"), file):
+                whole += len(line)
+                time, frame, _, number, team, _ = line.decode().split(",", 5)
+                self.last_time, self.last_frame = (
+                    max(self.last_time, float(time)),
+                    max(self.last_frame, int(frame)),
+                )
+                self.last_id = max(self.last_id, int(number))
+                if team:
+                    self._teams[int(number)] = team
+            file.truncate(whole)
 
 
 def _line(row: Sighting) -> str:

@@ -1,22 +1,25 @@
 """The one way from frames to a match folder. Live play and analysis differ only in source and listeners."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from referee.game.state import Mode
-from referee.geometry.field import Field
+from referee.game.actions import Suspend
+from referee.geometry.camera import Camera
 from referee.geometry.records import Scene
-from referee.match.destination import check_destination
 from referee.match.folder import Match
-from referee.pipeline.cameras import find_camera, load_camera
-from referee.pipeline.session import Session
+from referee.match.footage import CameraHistory
+from referee.pipeline.lookout import Lookout
+from referee.pipeline.preparing import prepare
+from referee.pipeline.session import Session, Warn
 from referee.pipeline.settings import Settings
+from referee.pipeline.vigil import Vigil
 from referee.video.frame import Frame
-from referee.video.live import Source, in_real_time
+from referee.video.live import Source
 from referee.video.recording import Recording
 from referee.video.sound import whistles
+from referee.video.stream import Stream
 from referee.vision.perception import Perception
 
 Watcher = Callable[[Frame, Scene], None]
@@ -25,31 +28,55 @@ Watcher = Callable[[Frame, Scene], None]
 class Referee(Session):
     """Making one calibrates and opens the match folder; `run` then referees until the source ends."""
 
-    def __init__(self, source: Source, out: Path, settings: Settings, leads: bool = False) -> None:
-        mode: Mode = settings.mode(leads)
-        field = Field.load(settings.field) if settings.field else None
-        camera = load_camera(settings.camera, source.size, field) if settings.camera else None
-        check_destination(out, camera)
-        camera = camera or find_camera(source, field)
+    def __init__(
+        self,
+        source: Source,
+        out: Path,
+        settings: Settings,
+        leads: bool = False,
+        live: bool = False,
+        warn: Warn = lambda _: None,
+    ) -> None:
+        """With `live` a file plays in real time, and `stop` is a proper end instead of an interruption."""
+        mode, live = settings.mode(leads), live or isinstance(source, Stream)
+        camera, earlier, has_moved = prepare(source, out, settings, mode, warn)
         heard = whistles(source) if mode == "follow" and isinstance(source, Recording) else []
-        self.source, self._stopping = source, threading.Event()
-        self._perception = Perception(camera, *settings.sizes, sides=settings.sides)
-        super().__init__(out, settings, mode, camera, source.sources, source.simulated, heard)
+        self.source, self._settings, self._stopping = source, settings, threading.Event()
+        self._sides = earlier.state.sides if earlier else settings.sides  # as perception has them
+        self._sight: Perception | Lookout = Perception(camera, *settings.sizes, sides=self._sides)
+        out = earlier.folder if earlier and settings.resume else out
+        sources, simulated, told = source.sources, source.simulated, warn if live else None
+        super().__init__(out, settings, mode, camera, sources, simulated, heard, earlier=earlier, warn=told)
+        if live:
+            self._sight = Lookout(camera, self._sight, self._perception, self.tracks.last_id, has_moved)
+        if earlier:
+            self._take_over(camera, leads)
+
+    @property
+    def camera(self) -> Camera | None:
+        """As it stands now."""
+        return self._sight.camera if isinstance(self._sight, Lookout) else self.match.camera
+
+    @property
+    def trouble(self) -> str | None:
+        """Why no calls can be made."""
+        fault = self._sight.fault if isinstance(self._sight, Lookout) else None
+        return f"Camera {fault}" if fault else None
 
     def run(self, watch: Watcher | None = None, live: bool = False) -> Match:
-        """With `live` a file plays in real time, and `stop` is a proper end instead of an interruption."""
-        sides = self.match.state.sides
-        with self.running(), closing(self.source.frames()) as frames:
-            for frame in in_real_time(frames) if live and isinstance(self.source, Recording) else frames:
+        """While there is `trouble`, `watch` gets the last frame at the running time, and an empty scene."""
+        with self.running(), closing(self._views()) as views:
+            for frame, scene in views:
                 if self._stopping.is_set():
                     break
-                scene = self.see(self._perception.update(frame))
-                before, sides = sides, self.match.state.sides
-                if sides == before.swapped() == scene.sides.swapped() != before:
-                    self._perception.change_ends()
-                if watch:
-                    watch(frame, scene)
-        if self._stopping.is_set() and not live:
+                if scene:
+                    scene = self.see(scene)
+                    before, self._sides = self._sides, self.match.state.sides
+                    if self._sides == before.swapped() == scene.sides.swapped() != before:
+                        self._sight.change_ends()
+                if watch and frame and (scene or self.trouble):
+                    watch(frame, scene or Scene(frame.time, frame.index))
+        if self._stopping.is_set() and not isinstance(self._sight, Lookout):
             self.finish("interrupted", f"{self.source.name}: stopped after {self.time:.1f} s")
         else:
             self.finish("incomplete" if self.source.problem else "complete", self.source.problem)
@@ -57,6 +84,31 @@ class Referee(Session):
 
     def stop(self) -> None:
         self._stopping.set()
+
+    def _views(self) -> Generator[tuple[Frame | None, Scene | None], None, None]:
+        if isinstance(self._sight, Lookout):
+            yield from Vigil(self, self.source, self._sight, self._settings.record).views()
+        else:
+            with closing(self.source.frames()) as frames:
+                yield from ((frame, self._sight.update(frame)) for frame in frames)
+
+    def _perception(self, camera: Camera) -> Perception:
+        """A fresh one, which must not have to learn the teams again."""
+        self._sides = self.match.state.sides
+        return Perception(camera, *self._settings.sizes, sides=self._sides)
+
+    def _take_over(self, camera: Camera, leads: bool) -> None:
+        if camera != CameraHistory(self.match).at(self.time):
+            self.move_camera(self.time, camera)
+        state = self.match.state
+        score = f"{state.name('left')} {state.score('left')} - {state.score('right')} {state.name('right')}"
+        sentences = [f"Going on with the match in {self.match.folder}, at {score}."]
+        if leads:
+            self.act(Suspend(self.time, by="rules"))
+            sentences.append("The robots and the clock wait for Enter.")
+        if not self._settings.resume:
+            sentences.append("For a new match, start again with --fresh.")
+        self.tell(" ".join(sentences))
 
 
 def analyze(video: str | Path | Sequence[str | Path], out: str | Path, **options: object) -> Match:

@@ -1,22 +1,24 @@
 """Playing a match back from its folder. No vision runs."""
 
+import math
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import count
+from itertools import count, takewhile
 from time import monotonic
 
 from referee.errors import RefereeError
 from referee.game.actions import Action
 from referee.match import layout
 from referee.match.folder import Match
+from referee.match.footage import CameraHistory, SavedVideo, footage
 from referee.pipeline.feed import Feed, Moment
 from referee.stats.goals import GOAL_STATISTICS, goals
 from referee.video.frame import Frame
-from referee.video.live import is_stream
 from referee.video.recording import Recording
 
 MAP_RATE = 25  # moments a second when there is no video
+GAP = 1.0  # seconds without a frame, after which the replay shows that there is none
 
 
 class Replay(Feed):
@@ -24,7 +26,7 @@ class Replay(Feed):
         super().__init__(str(match.folder), match.summary.duration, match)
         self._match, self._tracks, self._obstacles = match, match.tracks, match.obstacles
         self.notice = match.summary.problem
-        self._video = self._open_video()
+        self._video, self._cameras = self._open_video(), CameraHistory(match)
         self.playing = False
         self._wanted: float | None = start
         self._command = threading.Condition()
@@ -49,20 +51,12 @@ class Replay(Feed):
                 self._wanted = 0.0
             self._command.notify()
 
-    def _open_video(self) -> Recording | None:
-        sources = self._match.summary.sources
+    def _open_video(self) -> Recording | SavedVideo | None:
         try:
-            if self._match.camera is None or sources[0].lower().endswith(".csv"):
-                raise RefereeError("This match was judged from a tracks file.")
-            if is_stream(sources[0]):
-                raise RefereeError("The video of a camera or stream is not recorded.")
-            video = Recording(sources)
-            if video.size != self._match.camera.size:
-                raise RefereeError(f"{video.name}: not the video that this match was refereed from")
+            return footage(self._match)
         except RefereeError as error:
             self.notice = f"Replaying on the map alone. {error}"
             return None
-        return video
 
     def _work(self) -> None:
         while not self._closing:
@@ -87,17 +81,20 @@ class Replay(Feed):
                     self._command.wait_for(lambda: self.playing or self._left())
                     if self._left():
                         return
-            self.moment, previous = (
-                Moment(time, frame, self._tracks.at(time) + self._obstacles.at(time)),
-                time,
-            )
+            seen = self._tracks.at(time) + self._obstacles.at(time)
+            self.moment, previous = Moment(time, frame, seen, camera=self._cameras.at(time)), time
 
     def _frames(self, start: float) -> Generator[tuple[float, Frame | None], None, None]:
-        if self._video is None:
-            yield from ((start + step / MAP_RATE, None) for step in count())
-        else:
+        """A saved video has gaps, and may end before the tracks do."""
+        if self._video:
             with closing(self._video.frames(start)) as frames:
-                yield from ((frame.time, frame) for frame in frames)
+                for frame in frames:
+                    if frame.time - start > GAP:
+                        yield from _without_video(start, frame.time)
+                    yield frame.time, frame
+                    start = frame.time + 1 / MAP_RATE
+        if self._video is None or self._match.summary.duration - start > GAP:
+            yield from _without_video(start, math.inf)
 
     def _left(self) -> bool:
         return self._closing or self._wanted is not None
@@ -105,3 +102,7 @@ class Replay(Feed):
     def _interrupt(self) -> None:
         with self._command:
             self._command.notify()
+
+
+def _without_video(start: float, end: float) -> Iterator[tuple[float, None]]:
+    return ((time, None) for time in takewhile(lambda time: time < end, count(start, 1 / MAP_RATE)))

@@ -1,5 +1,6 @@
 """From scenes to a match folder, whatever the scenes come from."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,14 +17,16 @@ from referee.geometry.field import Field
 from referee.geometry.records import Scene, Sides
 from referee.match import layout
 from referee.match.destination import begin_match, promote
+from referee.match.folder import Match
 from referee.match.layout import Ending, Summary
-from referee.match.tracks import TrackWriter
+from referee.match.scribe import Scribe
 from referee.pipeline.settings import Settings
 from referee.stats.tally import Tally
 
 Listener = Callable[[GameState, GameState], None]  # the state before and after an action
+Warn = Callable[[str], None]
 
-SAVE_EVERY = 10.0  # seconds of video between updates of the statistics on disk
+SAVE_EVERY, SAVE_LIVE_EVERY = 10.0, 1.0  # seconds of video
 
 
 class Session:
@@ -37,8 +40,13 @@ class Session:
         simulated: bool = False,
         whistles: Sequence[float] = (),
         teams: Sides | None = None,
+        earlier: Match | None = None,
+        warn: Warn | None = None,
     ) -> None:
-        """`teams` are the colours that are known to play, if the settings do not say."""
+        """`teams` are the colours that are known to play, if the settings do not say.
+
+        An `earlier` match goes on in its own folder. With `warn` the match is live, and outlasts a full disk.
+        """
         field = view.field if isinstance(view, Camera) else view
         book, script = settings.rule_book(field), None
         if settings.gc_log:
@@ -55,19 +63,25 @@ class Session:
             gc_log=str(settings.gc_log.absolute()) if settings.gc_log else None,
             gc_offset=round(script.offset, 2) if script else None,
         )
-        self.time = 0.0
         self.listeners: list[Listener] = []
-        self.match = begin_match(out, summary, view, book)
+        self.notices: list[Callable[[str], None]] = []  # they are given a few words to speak
+        self.match = match = earlier or begin_match(out, summary, view, book)
         is_filmed = isinstance(view, Camera)
         self.official = Official(
-            field, self.match.log, settings.hands_free, script, self._commit, bool(whistles), is_filmed
+            field, match.log, settings.hands_free, script, self._commit, bool(whistles), is_filmed
         )
-        self._out, self._frames, self._saved = out, 0, 0.0
+        self._out, self._warn, self._scribe = out, warn, Scribe(match, self.tell if warn else None)
+        self.tracks = self._scribe.tracks
         self._whistles, self._tally = sorted(whistles, reverse=True), Tally()
         self._lock = threading.RLock()  # the operator acts from another thread
-        self._tracks = TrackWriter(self.match.folder)
-        self._save()
-        if script is None:
+        self.time, self._frames = 0.0, match.summary.frames
+        if earlier:
+            self.time = max(match.summary.duration, match.state.time, self.tracks.last_time) + 0.01
+            self.official.look_afresh(self.time)
+        self._save(
+            sources=list(sources), status="running", problem=None, process=os.getpid() if warn else None
+        )
+        if script is None and not earlier:
             self.act(NameTeams(0.0, settings.sides))
 
     def act(self, action: Action) -> bool:
@@ -88,11 +102,34 @@ class Session:
                     for r in scene.robots
                 )
                 scene = replace(scene, robots=tuple(robots))
-            self._tracks.add(scene)
+            self.tracks.add(scene)
             self._tally.add(scene)
-            if self.time - self._saved >= SAVE_EVERY:
-                self._save()
+            self._save_when_due()
             return scene
+
+    def wait(self, time: float, blind: bool) -> None:
+        """Time passes without a scene. Only for a moment, unless `blind`: then the timers must go on."""
+        with self._lock:
+            self.time = time
+            if blind:
+                self.official.wait(time)
+            self._save_when_due()
+
+    def look_afresh(self, time: float) -> None:
+        with self._lock:
+            self.official.look_afresh(time)
+
+    def move_camera(self, time: float, camera: Camera) -> None:
+        with self._lock:
+            self._scribe.move_camera(time, camera)
+            self._save()
+
+    def tell(self, sentence: str, words: str | None = None) -> None:
+        if words:
+            for listener in self.notices:
+                listener(words)
+        if self._warn:
+            self._warn(sentence)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -108,25 +145,33 @@ class Session:
         with self._lock:
             if status in ("complete", "incomplete"):
                 self.official.conclude()
-            self._tracks.close(self._tally.teams)
-            self._save(status=status, problem=problem)
-            if status == "complete":
+            self._save(ending=True, status=status, problem=problem, process=None)
+            if (failure := self._scribe.failure) and status == "complete":
+                self._save(status="incomplete", problem=str(failure))
+            elif status == "complete":
                 promote(self.match, self._out)
 
     def _commit(self, action: Action) -> bool:
         before = self.match.state
         if not self.match.log.append(action):
             return False
-        for listener in self.listeners:  # first, so that no slow or full disk keeps a stop from the robots
+        self._scribe.keep(action)  # first, so that no crash loses what has been announced
+        for listener in self.listeners:
             listener(before, self.match.state)
-        self.match.keep(action)
         self._save()
         return True
 
-    def _save(self, **changes: object) -> None:
+    def _save_when_due(self) -> None:
+        if self.time - self._saved >= (SAVE_LIVE_EVERY if self._warn else SAVE_EVERY):
+            self._save()
+
+    def _save(self, ending: bool = False, **changes: object) -> None:
         self._saved = self.time
+        changes |= {"frames": self._frames, "duration": round(self.time, 3)}
+        self._scribe.save(self._save_statistics, ending, **changes)
+
+    def _save_statistics(self) -> None:
         layout.write_statistics(self.match.folder, self._tally.rows(self.match.state))
-        self.match.note(frames=self._frames, duration=round(self.time, 3), **changes)
 
 
 def _check_colours(path: Path, logged: Sides, teams: Sides) -> None:

@@ -53,6 +53,9 @@ class Settings(pydantic.BaseModel):
     gc_offset: Annotated[float, pydantic.Field(ge=-1e6, le=1e6)] | None = None
     practice: bool = False
     hands_free: bool = False
+    resume: Path | None = None
+    fresh: bool = False
+    record: bool = True
 
     @classmethod
     def of(cls, **options: object) -> "Settings":
@@ -77,6 +80,8 @@ class Settings(pydantic.BaseModel):
             raise ValueError("robot height: give MIN,MAX, the smaller first")
         if self.gc_offset is not None and self.gc_log is None:
             raise ValueError("--gc-offset needs --gc-log")
+        if self.resume and (self.fresh or self.gc_log):
+            raise ValueError("--resume takes no --fresh or --gc-log")
         if self.practice and (self.gc_log or self.hands_free):
             raise ValueError("--practice is open play throughout, so it takes no --gc-log or --hands-free")
         return self

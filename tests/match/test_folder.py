@@ -38,7 +38,7 @@ def test_tracks_get_the_team_that_was_learnt_later(tmp_path):
     writer = TrackWriter(tmp_path)
     writer.add(Scene(0.0, 0, (robot((1.5, -2), fallen=True, number=0), robot(number=2)), ball((3, 1))))
     writer.add(Scene(0.04, 1, (robot(team="red", number=0),)))
-    writer.close({0: "red"})
+    writer.close()
     header, *rows = csv.reader((tmp_path / "tracks.csv").read_text().splitlines())
     assert ",".join(header) == "time,frame,object,id,team,player,x,y,fallen,left,top,width,height"
     assert ",".join(rows[0]) == "0.000,0,robot,0,red,,1.500,-2.000,1,100.0,60.0,20.0,40.0"
@@ -112,7 +112,7 @@ def test_a_ball_known_only_later_gets_its_rows_in_order_and_obstacles_their_own_
     writer.add(Scene(0, 0, (robot(),)))
     writer.add(Scene(0.04, 1, (robot(),), obstacles=(person,)))
     writer.add(Scene(0.08, 2, (robot(),), ball((2, 0)), hindsight=late))
-    writer.close({})
+    writer.close()
     rows = [(row.frame, row.object) for row in Tracks(tmp_path / "tracks.csv")]
     assert rows == [(frame, kind) for frame in range(3) for kind in ("robot", "ball")]
     (row,) = Tracks(tmp_path / "obstacles.csv")

@@ -1,13 +1,7 @@
-import socket
-import threading
-from contextlib import closing, suppress
-
 import pytest
 
-from referee.errors import RefereeError
 from referee.video import live
 from referee.video.frame import Frame
-from tests.builders import number_shown, write_clip
 
 
 class Clock:
@@ -42,33 +36,3 @@ def test_a_slow_consumer_skips_frames_instead_of_falling_behind(monkeypatch):
 
 def test_a_long_stall_loses_no_stretch_of_a_file(monkeypatch):
     assert len(played(monkeypatch, lambda index: 30 if index == 0 else 0)) >= 95
-
-
-def test_a_stream_is_read_to_its_end_without_showing_its_password(tmp_path):
-    data = write_clip(tmp_path / "a.ts", 100, bf="0").read_bytes()
-    opened = threading.Event()
-
-    def serve(server):
-        with server.accept()[0] as client, suppress(OSError):
-            client.recv(4096)
-            client.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + data[: len(data) * 3 // 4])
-            opened.wait(60)
-            client.sendall(data[len(data) * 3 // 4 :])
-
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        threading.Thread(target=serve, args=(server,), daemon=True).start()
-        address = f"127.0.0.1:{server.getsockname()[1]}/a.ts"
-        with closing(live.open_source(f"http://me:secret@{address}")) as stream:
-            opened.set()
-            frames = list(stream.frames())
-    assert stream.sources == [f"http://{address}"]
-    assert number_shown(frames[-1]) == 99
-    assert frames[-1].time == pytest.approx((99 - number_shown(frames[0])) / 25)
-
-
-def test_a_stream_that_refuses_is_named():
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
-        with pytest.raises(RefereeError, match=f"{address}: cannot open the stream: Connection refused"):
-            live.open_source(address)

@@ -1,0 +1,140 @@
+"""Perception for a live camera, which may fall silent, freeze, be covered or be bumped."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from referee.geometry.camera import Camera
+from referee.geometry.records import Scene
+from referee.video.frame import Frame
+from referee.video.stream import Silence
+from referee.vision import calibration
+from referee.vision.health import CoverWatch, FreezeWatch
+from referee.vision.perception import Perception
+
+Fault = Literal["lost", "frozen", "covered", "moved"]
+
+GRACE = 1.0  # seconds; a shorter fault only costs its frames
+LEAP = 3.0  # seconds between two frames, as when the computer has been busy or asleep
+STEADY = 0.5  # seconds without a fault, before calls are made again
+SAMPLES, SAMPLE_EVERY = 5, 0.2  # the frames from which a moved camera is found
+
+
+class _Eyes(NamedTuple):
+    camera: Camera
+    perception: Perception
+    bumps: calibration.BumpWatch | None  # None while the camera is known to be wrong
+
+
+class Lookout:
+    """While there is a `fault` it gives no scenes. Afterwards it tracks afresh, under new ids."""
+
+    def __init__(
+        self,
+        camera: Camera,
+        perception: Perception,
+        perceive: Callable[[Camera], Perception],
+        last_id: int = 0,
+        has_moved: bool = False,
+    ) -> None:
+        """`perceive` makes the perceptions after the first, in another thread."""
+        self.fault: Fault | None = None
+        self.refusal: str | None = None  # why a moved camera has not been found
+        self.seen = -math.inf  # the time of the last scene
+        self._perceive, self._first_id, self._last_id = perceive, last_id, last_id
+        self._eyes = _Eyes(camera, perception, None if has_moved else calibration.BumpWatch(camera))
+        self._freeze, self._cover = FreezeWatch(), CoverWatch(camera)
+        self._worker = ThreadPoolExecutor(1, "lookout")
+        self._coming: Future[_Eyes] | None = None
+        self._samples: list[Frame] = []
+        self._time, self._faulty, self._is_fresh = math.inf, -math.inf, True
+
+    @property
+    def camera(self) -> Camera:
+        return self._eyes.camera
+
+    def change_ends(self) -> None:
+        self._eyes.perception.change_ends()
+
+    def update(self, frame: Frame | Silence) -> Scene | None:
+        time = frame.time
+        self.seen = time if self.seen == -math.inf else self.seen
+        has_leapt, self._time = time - self._time > LEAP, time
+        self._take_new_eyes()
+        is_new = isinstance(frame, Frame) and self._freeze.is_new(frame)
+        fault = "lost" if has_leapt else self._fault_in(frame)
+        self._faulty = time if fault else self._faulty
+        if fault and (self.fault or time - self.seen >= GRACE):
+            self.fault = fault
+        if self.fault:
+            self._mend(frame, fault)
+        if self.fault or fault or not is_new:
+            return None
+        assert isinstance(frame, Frame)
+        self.seen, self._is_fresh = time, False
+        return self._numbered(self._eyes.perception.update(frame))
+
+    def close(self) -> None:
+        self._worker.shutdown(wait=False)
+
+    def _fault_in(self, frame: Frame | Silence) -> Fault | None:
+        if isinstance(frame, Silence):
+            return "lost"
+        if self._cover.is_covered(frame):
+            return "covered"
+        if self._freeze.is_frozen:
+            return "frozen"
+        return "moved" if self._eyes.bumps is None or self._eyes.bumps.moved(frame) else None
+
+    def _mend(self, frame: Frame | Silence, fault: Fault | None) -> None:
+        samples = self._samples
+        if fault != "moved":
+            samples.clear()
+        elif isinstance(frame, Frame) and (not samples or frame.time - samples[-1].time >= SAMPLE_EVERY):
+            samples[:] = [*samples[1 - SAMPLES :], frame]
+        if self._coming:
+            return
+        if len(samples) == SAMPLES:
+            self._coming, self._samples = self._worker.submit(self._find_again, samples), []
+        elif fault != "moved" and not self._is_fresh:
+            eyes = self._eyes
+            self._coming = self._worker.submit(lambda: eyes._replace(perception=self._perceive(eyes.camera)))
+        elif frame.time - self._faulty >= STEADY:
+            self.fault, self.refusal, self._first_id = None, None, self._last_id
+
+    def _find_again(self, frames: list[Frame]) -> _Eyes:
+        old, _, bumps = self._eyes
+        picture = calibration.empty_field(frames, frames[-1].time - frames[0].time)
+        try:
+            camera = calibration.recalibrate(old, picture, bumps.before if bumps else None)
+        except calibration.CalibrationError:
+            camera = calibration.calibrate(picture, old.field)
+        bumps = calibration.BumpWatch(camera)
+        bumps.moved(Frame.from_bgr(picture, time=frames[-1].time))  # so that a later move is not overlooked
+        return _Eyes(camera, self._perceive(camera), bumps)
+
+    def _take_new_eyes(self) -> None:
+        if self._coming is None or not self._coming.done():
+            return
+        coming, self._coming = self._coming, None
+        try:
+            eyes = coming.result()
+        except calibration.CalibrationError as error:
+            self.refusal = str(error)
+            return
+        if eyes.camera is not self.camera:
+            self._cover = CoverWatch(eyes.camera)
+        self._eyes, self._is_fresh = eyes, True
+
+    def _numbered(self, scene: Scene) -> Scene:
+        """A jersey number that was given to an earlier track must not pass to a new one."""
+        if first := self._first_id:
+            hidden = scene.hidden_ball
+            if hidden and hidden.hidden_by is not None:
+                hidden = replace(hidden, hidden_by=hidden.hidden_by + first)
+            robots = tuple(replace(robot, id=robot.id + first) for robot in scene.robots)
+            scene = replace(scene, robots=robots, hidden_ball=hidden)
+        self._last_id = max([self._last_id, *(robot.id for robot in scene.robots)])
+        return scene
