@@ -1,0 +1,93 @@
+"""Every robot's place at each tick."""
+
+from functools import cached_property
+
+import numpy as np
+
+from referee.game.watch.people import REACH
+from referee.geometry.field import Field
+from referee.geometry.records import COLOURS, Array
+from referee.match.foreign import FALLEN, ID, NONE, PLAYER, TEAM, TIME, X, Y
+from referee.stats.timeline import AWAY, HOME, TICK, UNKNOWN, Timeline, latest
+
+LONGEST_GAP = 2.05  # seconds unseen, over which a track is taken to have gone straight
+JUMP, TOP_SPEED = 0.35, 3.0  # metres, and metres a second: more is a hand, or another robot's track
+ON_THE_LINE = 0.25  # metres outside the lines within which a robot still takes part
+
+
+def places_of(table: Array) -> Array:
+    """As complex numbers."""
+    return table[:, X] + 1j * table[:, Y]
+
+
+def beyond_lines(field: Field, places: Array) -> Array:
+    return np.maximum(np.abs(places.real) - field.half_length, np.abs(places.imag) - field.half_width)
+
+
+class Robots:
+    """Each array has a row for each track and tick, track by track. A `piece` is an unbroken stretch."""
+
+    def __init__(self, table: Array, people: Array, timeline: Timeline, field: Field) -> None:
+        table = table[np.argsort(table[:, ID], kind="stable")]
+        times, places = table[:, TIME], places_of(table)
+        steps = np.diff(times, prepend=-np.inf)
+        jumps = np.abs(np.diff(places, prepend=0)) > JUMP + TOP_SPEED * np.minimum(steps, 0.5)
+        pieces = np.cumsum((np.diff(table[:, ID], prepend=-np.inf) != 0) | (steps > LONGEST_GAP) | jumps)
+        # On one axis, piece after piece, so that all are averaged and interpolated at once.
+        span = len(timeline) + 2
+        seen, firsts, groups, counts = np.unique(pieces * span + timeline.tick(times), True, True, True)
+        exact = pieces * span + (times - timeline.times[0]) / TICK
+        at, x, y = (np.bincount(groups, values) / counts for values in (exact, places.real, places.imag))
+        lengths = np.where(np.diff(seen // span, append=-1) == 0, np.diff(seen, append=0), 1)
+        source = np.repeat(np.arange(len(seen)), lengths)
+        keys = seen[source] + np.arange(len(source)) - (np.cumsum(lengths) - lengths)[source]
+        self.piece, self.tick = np.divmod(keys, span)
+        at = np.where(
+            (np.diff(seen // span, prepend=-1) != 0) | (np.diff(seen // span, append=-1) != 0), seen, at
+        )
+        self.place = np.interp(keys, at, x + 1j * y) if len(keys) else places
+        rows = table[firsts[source]]
+        self.id, self.fallen = rows[:, ID].astype(int), rows[:, FALLEN] > 0
+        teams = {timeline.teams[team]: team for team in (HOME, AWAY)}
+        self.team = np.array([*(teams.get(name, UNKNOWN) for name in COLOURS), UNKNOWN])[
+            rows[:, TEAM].astype(int)
+        ]
+        self.player = self._numbers(rows[:, PLAYER].astype(int), timeline)
+        self.playing = timeline.playing[self.tick]
+        self.on_field = beyond_lines(field, self.place) < ON_THE_LINE
+        self.handled = is_reached(people, timeline, self.tick, self.place)
+
+    def at(self, tick: int, last: int | None = None) -> Array:
+        """The rows of one tick, or of all up to `last`."""
+        order, ticks = self._in_time
+        return order[
+            np.searchsorted(ticks, tick) : np.searchsorted(ticks, tick if last is None else last, "right")
+        ]
+
+    @cached_property
+    def _in_time(self) -> tuple[Array, Array]:
+        order = np.argsort(self.tick, kind="stable")
+        return order, self.tick[order]
+
+    def _numbers(self, given: Array, timeline: Timeline) -> Array:
+        """A number also holds before it was learnt, back to where its track began. 0 is unknown."""
+        if not len(given):
+            return given
+        following = len(given) - 1 - latest(given[::-1] != NONE)[::-1]
+        following = np.minimum(following, len(given) - 1)
+        numbers = np.where(self.id[following] == self.id, np.maximum(given[following], 0), 0)
+        for track, number in timeline.state.numbers.items():  # the operator's word stands
+            numbers[np.searchsorted(self.id, track) : np.searchsorted(self.id, track, "right")] = number
+        return numbers
+
+
+def is_reached(people: Array, timeline: Timeline, ticks: Array, places: Array) -> Array:
+    """Whether a person is at each place at its tick."""
+    reached, seen = np.zeros(len(ticks), bool), timeline.tick(people[:, TIME])
+    first, stop = np.searchsorted(seen, ticks), np.searchsorted(seen, ticks, "right")
+    stands, rows = places_of(people), np.flatnonzero(first < stop)
+    while len(rows):
+        reached[rows] |= np.abs(stands[first[rows]] - places[rows]) < REACH
+        first[rows] += 1
+        rows = rows[first[rows] < stop[rows]]
+    return reached

@@ -1,0 +1,85 @@
+"""The game's state on an even grid of times, whatever the frame rate."""
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from referee.game.actions import Change
+from referee.game.log import GameLog
+from referee.game.state import GameState, Period
+from referee.geometry.records import Array, Call
+
+TICK = 0.1  # seconds
+PERIODS: tuple[Period, ...] = get_args(Period)
+HOME, AWAY, UNKNOWN, NEITHER = range(4)  # the home team is the one that began on the left
+
+History = Sequence[tuple[float, GameState]]
+
+
+def changes(log: GameLog) -> Iterator[tuple[Change, GameState, GameState]]:
+    """Each action that stands, with the states before and after it."""
+    state = GameState.opening(log.state.book, log.state.mode)
+    for action in list(log.standing.values()):
+        before, state = state, action.apply(state.at(action.time))
+        yield action, before, state
+
+
+def history_of(log: GameLog) -> History:
+    opening = GameState.opening(log.state.book, log.state.mode)
+    return [(-np.inf, opening), *((action.time, after) for action, _, after in changes(log))]
+
+
+def team_of(call: Call) -> int:
+    return NEITHER if call.home is None else HOME if call.home else AWAY
+
+
+class Timeline:
+    """Each array has an entry for each tick."""
+
+    def __init__(self, history: History, start: float, stop: float) -> None:
+        self.state = last = history[-1][1]
+        self.times = start + TICK * np.arange(round((stop - start) / TICK) + 1)
+        self.teams = last.name(last.side_of(True)), last.name(last.side_of(False)), "unknown", ""
+        self.calls = [call for call in last.calls if call.status != "rejected"]
+        since = np.maximum.accumulate([time for time, _ in history])
+        current = np.maximum(np.searchsorted(since, self.times, "right") - 1, 0)
+        states = [state for _, state in history]
+        self.playing = np.array([state.in_play for state in states])[current]
+        self.period = np.array([PERIODS.index(state.period) for state in states])[current]
+        self._home_is_left = np.array([state.left.home for state in states])[current]
+        for call in self.calls:  # the state changed only when the referee knew
+            if call.kind == "kick_off" or (call.kind == "goal" and last.mode != "practice"):
+                self.playing[self.tick(call.time) + 1 : self.tick(call.decided) + 1] = call.kind != "goal"
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def tick(self, time: ArrayLike) -> Array:
+        return np.clip(np.rint(np.subtract(time, self.times[0]) / TICK), 0, len(self) - 1).astype(int)
+
+    def forward(self, tick: ArrayLike, team: ArrayLike) -> Array:
+        """The sign of x in the half that a team attacks."""
+        return np.where(self._home_is_left[np.asarray(tick)] == np.equal(team, HOME), 1, -1)
+
+    def settle_ends(self) -> None:
+        """A log's left may be the camera's right, which is seen only later in each half."""
+        for period in np.unique(self.period[self.playing]):
+            self._home_is_left[self.period == period] = self._home_is_left[
+                self.playing & (self.period == period)
+            ][-1]
+
+
+def runs(flags: Array, pieces: Array | None = None) -> Array:
+    """Rows of start and stop of each stretch of True. None reaches from one piece into the next."""
+    joined = flags[1:] & flags[:-1] & (True if pieces is None else pieces[1:] == pieces[:-1])
+    starts, lasts = (
+        (np.flatnonzero(flags & ~np.pad(joined, pad)) for pad in ((1, 0), (0, 1))) if len(flags) else ([], [])
+    )
+    return np.column_stack([starts, np.add(lasts, 1)]).astype(int)
+
+
+def latest(flags: Array) -> Array:
+    """For each entry, the index of the last True up to it, or -1."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
