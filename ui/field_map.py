@@ -1,5 +1,6 @@
 """The field from above, the camera's side at the bottom."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,11 +10,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from referee.geometry.field import Field
 from referee.geometry.records import JERSEYS, Call, Point, Sides
+from referee.link.roll import RobotLink
 from referee.match.tracks import Sighting
 
 from . import theme
 
-ROBOT, BALL = 7.0, 4.0  # radii on the screen; to scale they would be specks
+ROBOT, BALL, BELIEF = 7.0, 4.0, 10.0  # radii on the screen; to scale they would be specks
 
 
 class FieldMap(QWidget):
@@ -27,6 +29,7 @@ class FieldMap(QWidget):
         self._sides = Sides()
         self._call: Call | None = None
         self._spot: Point | None = None
+        self._beliefs: Sequence[RobotLink] = ()
         self.setFixedHeight(270)
 
     def show_moment(
@@ -44,6 +47,11 @@ class FieldMap(QWidget):
         self._field, self._sightings, self._sides, self._call = field, sightings, sides, call
         self._spot = spot
         self.update()
+
+    def show_beliefs(self, robots: Sequence[RobotLink]) -> None:
+        if robots != self._beliefs:
+            self._beliefs = robots
+            self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on a robot asks for its number."""
@@ -77,6 +85,8 @@ class FieldMap(QWidget):
                 self._draw_field(painter, self._field)
                 for sighting in self._sightings:
                     self._draw_object(painter, sighting)
+                for robot in self._beliefs:
+                    self._draw_belief(painter, robot)
                 if self._spot:
                     painter.setPen(QPen(QColor(theme.BALL), 2, Qt.PenStyle.DotLine))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -96,6 +106,15 @@ class FieldMap(QWidget):
             net.setAlpha(150 if team else 40)
             painter.setBrush(net)
             painter.drawRect(transform.mapRect(QRectF(left, -y, field.goal.depth, 2 * y)))
+
+    def _draw_belief(self, painter: QPainter, robot: RobotLink) -> None:
+        """Where a robot says that it is, and which way it faces."""
+        if robot.position and self.rect().toRectF().contains(centre := self.place(robot.position)):
+            painter.setPen(QPen(theme.jersey(self._sides.team(robot.side)), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(centre, BELIEF, BELIEF)
+            ahead = QPointF(math.cos(robot.heading), -math.sin(robot.heading))
+            painter.drawLine(centre + ahead * BELIEF, centre + ahead * 1.7 * BELIEF)
 
     def _draw_object(self, painter: QPainter, sighting: Sighting) -> None:
         centre = self.place(sighting.position)

@@ -56,6 +56,7 @@ class GameMenu(QMenu):
             self._offer(menu, state, title(state, set_play), do.StartSetPlay(0, set_play, side))
         self._offer(menu, state, "Has the kick-off", do.GiveKickOff(0, side))
         self._offer(menu, state, "Timeout", do.TakeTimeout(0, side))
+        self._offer(menu, state, "Forgive its messages", do.ForgiveMessages(0, side))
         menu.addSeparator()
         for number, player in enumerate(state.team(side).players, 1):
             if player.penalty != "substitute" or state.period == "shoot_out":

@@ -17,7 +17,9 @@ from referee.pipeline.replay import Replay
 
 from . import status, theme
 from .call_list import CallList
+from .difference_list import DifferenceList
 from .field_map import FieldMap
+from .link_panel import LinkPanel
 from .scoreboard import Scoreboard
 from .timeline import Timeline
 from .video_view import VideoView
@@ -37,6 +39,7 @@ class MatchPage(QWidget):
         self._no_game = GameState.opening(RuleBook.load(BOOK_NAMES[0]), "follow")
         self.scoreboard, self.video, self.map = Scoreboard(), VideoView(), FieldMap()
         self.calls, self.timeline = CallList(), Timeline()
+        self.link, self.differences, self.caption = LinkPanel(), DifferenceList(), theme.label("caption")
         self.notice, self.details = theme.label("notice"), theme.label("muted")
         self.play = theme.button("Play")
         self.start = theme.button("Go on  (Enter)", name="go")
@@ -47,14 +50,18 @@ class MatchPage(QWidget):
 
     def _lay_out(self) -> None:
         self.notice.setWordWrap(True)
-        self.details.setMinimumWidth(1)  # a long path must not widen the window
+        for label in (self.details, self.caption):
+            label.setMinimumWidth(1)  # a long text must not widen the window
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.play.setFixedWidth(90)
         transport, picture, beside, middle = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
         for button in (self.play, self.start, self.stop):
             transport.addWidget(button)
         transport.addWidget(self.timeline, 1)
         picture.addWidget(self.video, 1)
+        picture.addWidget(self.caption)
         picture.addLayout(transport)
+        picture.addWidget(self.differences)
         for widget in (self.map, self.calls):
             widget.setFixedWidth(370)
             beside.addWidget(widget)
@@ -65,13 +72,15 @@ class MatchPage(QWidget):
         page.addWidget(self.scoreboard)
         page.addWidget(self.notice)
         page.addLayout(middle, 1)
+        page.addWidget(self.link)
         page.addWidget(self.details)
 
     def _connect(self) -> None:
         self._timer.timeout.connect(self._refresh)
         self.calls.reviewed.connect(self._review)
         self.calls.undone.connect(lambda: self.act(Undo(self._time)))
-        self.calls.picked.connect(lambda time: self._seek(time - LEAD_IN))
+        for picked in (self.calls.picked, self.differences.picked):
+            picked.connect(lambda time: self._seek(time - LEAD_IN))
         self.calls.list.currentRowChanged.connect(self._forget_drawing)
         self.map.numbered.connect(lambda track, player: self.act(NameRobot(self._time, track, player)))
         self.timeline.sought.connect(self._seek)
@@ -100,6 +109,7 @@ class MatchPage(QWidget):
         if feed:
             job = feed.job if isinstance(feed, RefereeFeed) else None
             self.play.setVisible(job is None)
+            self.caption.setVisible(bool(job and job.live))
             self.timeline.setEnabled(job is None)
             for button in (self.start, self.stop):
                 button.setVisible(bool(job and job.control))
@@ -174,6 +184,7 @@ class MatchPage(QWidget):
         if state is not self._state:
             self._state = state
             self.calls.show_log(log)
+            self.differences.show_differences(state.differences)
             step = next_step(state, self._time) if log else None
             self.start.setText(f"{step[0] if step else 'Go on'}  (Enter)")
             self.start.setEnabled(step is not None)
@@ -182,12 +193,18 @@ class MatchPage(QWidget):
         self.scoreboard.activity.setText(activity)
         self.notice.setText(feed.notice or "")
         self.notice.setVisible(feed.notice is not None)
+        self.caption.setText(feed.announcer.caption)
+        link = None if feed.ended else feed.announcer.link
+        robots = link.robots if link else []
+        self.link.show_link(link, robots)
+        self.map.show_beliefs(robots)
         if (drawing := (feed, feed.moment, state, activity)) != self._drawn:
             self._drawn = drawing
             self._draw(feed, state)
 
     def _draw(self, feed: Feed, state: GameState) -> None:
-        moment, camera = feed.moment, feed.match.camera if feed.match else None
+        moment = feed.moment
+        camera = moment.camera or (feed.match.camera if feed.match else None)
         recent = [
             c for c in state.calls if 0 <= moment.time - c.decided < CAPTION_LASTS and c.status != "rejected"
         ]
@@ -199,7 +216,8 @@ class MatchPage(QWidget):
         field = feed.match.field if feed.match else None
         self.map.show_moment(field, moment.sightings, state.sides, self.calls.selected, moment.spot)
         self.timeline.show_time(moment.time, feed.duration or 0.0, state.calls)
-        led = self.led_state()
-        self.scoreboard.show_state(led or state)
-        self.scoreboard.clock.setText(theme.clock(math.ceil(led.clock) if led else moment.time))
+        is_monitored = isinstance(feed, RefereeFeed) and state.left.given_score is not None
+        timed = state.at(moment.time) if is_monitored else self.led_state()
+        self.scoreboard.show_state(timed or state)
+        self.scoreboard.clock.setText(theme.clock(math.ceil(timed.clock) if timed else moment.time))
         self.details.setText("   ·   ".join(status.details(feed)))

@@ -17,9 +17,8 @@ def activity(feed: Feed) -> str:
         return "Calibrating"
     state = feed.match.state
     if state.mode != "lead":
-        return (
-            f"{'Live' if feed.job.live else 'Analysing'}\n{'Stopped' if state.stopped else situation(state)}"
-        )
+        doing = "Advising" if feed.job.monitor else "Live" if feed.job.live else "Analysing"
+        return f"{doing}\n{'Stopped' if state.stopped else situation(state)}"
     countdown = state.countdown_at(feed.moment.time)
     first = [state.period.replace("_", " ").capitalize(), *(["Stopped"] if state.stopped else [])]
     second = situation(state) + (
@@ -38,8 +37,4 @@ def details(feed: Feed) -> list[str]:
         + (f", positions good to {100 * camera.error:.1f} cm" if camera else "")
     )
     details.append(f"Rules {feed.match.summary.rules}")
-    if isinstance(feed, RefereeFeed) and (target := feed.job.control):
-        details.append(
-            f"Controlling teams {target.teams[0]} and {target.teams[1]} at {target.host}:{target.port}"
-        )
     return [*details, f"Saved in {feed.match.folder}"]

@@ -33,6 +33,7 @@ QMenu::item:disabled {{ color: {MUTED}; }}
 #scoreboard, QListWidget {{ background: {PANEL}; border: none; border-radius: 8px; outline: none; }}
 #score {{ font-size: 40px; font-weight: bold; }}
 #team, #clock {{ font-size: 22px; font-weight: bold; }}
+#caption {{ font-size: 18px; font-weight: bold; }}
 #title {{ font-size: 34px; font-weight: bold; }}
 #muted {{ color: {MUTED}; }}
 #unconfirmed {{ color: {DOUBT}; font-size: 12px; }}

@@ -14,6 +14,7 @@ from referee.pipeline.feed import RefereeFeed
 from referee.pipeline.job import Job, default_folder, demo_clip, matches_folder, open_path
 from referee.pipeline.replay import Replay
 from referee.pipeline.settings import Settings
+from referee.speech.delivery import Delivery
 
 from . import theme
 from .game_menu import GameMenu
@@ -99,7 +100,7 @@ class Window(QMainWindow):
 
     def _demo(self) -> None:
         if self._free():
-            self._attempt(lambda: Job(demo_clip(), default_folder(), Settings(), live=True, speak=True))
+            self._attempt(lambda: Job(demo_clip(), default_folder(), Settings(), live=True, voice=Delivery()))
 
     def _free(self) -> bool:
         """A dialog would swallow the key that stops the robots, and another match would end this one."""

@@ -1,7 +1,7 @@
 """The commands that referee."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -24,17 +24,17 @@ from referee.cli.options import (
 )
 from referee.errors import RefereeError
 
-LINK = "The link to the robots"
-
 
 def demo(headless: Headless = False, out: Out = None, mute: Mute = False) -> None:
     """Referee the bundled, simulated clip."""
     from referee.cli.running import has_window, run_in_terminal, run_in_window
     from referee.pipeline.job import Job, default_folder, demo_clip
     from referee.pipeline.settings import Settings
+    from referee.speech.delivery import Delivery
 
     shown = has_window(headless)
-    job = Job(demo_clip(), out or default_folder(), Settings(), live=shown, speak=shown and not mute)
+    voice = Delivery() if shown and not mute else None
+    job = Job(demo_clip(), out or default_folder(), Settings(), live=shown, voice=voice)
     (run_in_window if shown else run_in_terminal)(job)
 
 
@@ -87,62 +87,6 @@ def judge(
 
     settings = Settings.among(locals())
     judge_in_terminal(Judge(tracks, out, settings))
-
-
-def live(
-    source: Annotated[
-        str, Argument(metavar="SOURCE", help="A camera (0, /dev/video2, camera:NAME), a URL or a file.")
-    ],
-    headless: Headless = False,
-    out: Out = None,
-    mute: Mute = False,
-    link: Annotated[
-        Literal["off", "control"],
-        Option(help="With control, robots are sent the game's state.", rich_help_panel=LINK),
-    ] = "off",
-    hands_free: Annotated[
-        bool,
-        Option(
-            "--hands-free", help="Start and resume play without the operator's key.", rich_help_panel=LINK
-        ),
-    ] = False,
-    protocol: Annotated[
-        Literal["hsl-v20"], Option(help="The packets' format.", rich_help_panel=LINK)
-    ] = "hsl-v20",
-    to: Annotated[
-        str | None, Option(metavar="HOST:PORT", help="Left out, this computer only.", rich_help_panel=LINK)
-    ] = None,
-    teams: Annotated[
-        str | None, Option(metavar="LEFT,RIGHT", help="The teams' numbers.", rich_help_panel=LINK)
-    ] = None,
-    camera: CameraFile = None,
-    field: FieldName = None,
-    division: DivisionName = None,
-    robot_height: RobotHeight = None,
-    ball_diameter: BallDiameter = None,
-    left: Left = None,
-    right: Right = None,
-    rules: Rules = None,
-    calls: Calls = None,
-    practice: Practice = False,
-) -> None:
-    """Referee a camera, a stream, or a file played in real time."""
-    from referee.cli.running import has_window, run_in_terminal, run_in_window, say
-    from referee.link.target import Target
-    from referee.pipeline.job import Job, default_folder
-    from referee.pipeline.settings import Settings
-    from referee.video.live import open_source
-
-    settings = Settings.among(locals())
-    settings.mode(link == "control")
-    control = Target.parse(to, teams) if link == "control" else None
-    if control:
-        numbers = "{} (left) and {} (right)".format(*control.teams)
-        say(f"Controlling teams {numbers} with {protocol} packets to {control.host}:{control.port}.")
-    elif to or teams:
-        say("Nothing is sent: --to and --teams need --link control.")
-    job = Job(open_source(source), out or default_folder(), settings, True, not mute, control)
-    (run_in_window if has_window(headless) else run_in_terminal)(job)
 
 
 def calibrate(

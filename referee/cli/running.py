@@ -18,6 +18,7 @@ from referee.geometry.camera import Camera
 from referee.match.folder import Match
 from referee.pipeline.job import Job
 from referee.pipeline.judging import Judge
+from referee.speech.announcements import forfeits
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
 
@@ -108,14 +109,19 @@ def _on_interrupt(stop: Callable[[], object]) -> Iterator[None]:
             signal.signal(kind, handler)
 
 
-def _print_changes(before: GameState, after: GameState) -> None:
-    def tell(time: float, line: str) -> None:
-        minutes, seconds = divmod(round(max(time, 0), 1), 60)
-        say(f"{minutes:3.0f}:{seconds:04.1f}  {line}")
+def tell(time: float, line: str) -> None:
+    minutes, seconds = divmod(round(max(time, 0), 1), 60)
+    say(f"{minutes:3.0f}:{seconds:04.1f}  {line}")
 
+
+def _print_changes(before: GameState, after: GameState) -> None:
     for old, call in zip_longest(before.calls, after.calls):
         if call and (old is None or old.status != call.status):
             tell(call.time, f"{call.words} ({call.status})." + ("" if old else f" {call.reason}"))
+    for difference in after.differences[len(before.differences) :]:
+        tell(difference.time, f"We differ. {difference}")
+    for words in forfeits(before, after):
+        tell(after.time, f"{words}.")
     if after.mode == "lead" and (before.stage, before.stopped) != (after.stage, after.stopped):
         ball = placing(after) if not after.in_play else None
         tell(
@@ -130,6 +136,10 @@ def _print_result(match: Match, source: str = "video") -> None:
     for side in ("left", "right"):
         if goals := state.unconfirmed(side):
             say(f"Unconfirmed goals for {state.name(side)}: {goals}")
+    if state.differences:
+        say("Where we and the referee differ:")
+    for difference in state.differences:
+        tell(difference.time, str(difference))
     if state.sides.left:
         say(f"The left goal is defended by {state.sides.left}.")
     footage = "simulated footage" if summary.simulated else source

@@ -19,6 +19,7 @@ ONLY_PROPOSED: tuple[CallKind, ...] = ("pushing", "ball_holding")  # positions o
 Seconds = Annotated[float, pydantic.Field(ge=0, le=7200)]
 Metres = Annotated[float, pydantic.Field(gt=0, le=20)]
 Count = Annotated[int, pydantic.Field(ge=0, le=100)]
+Messages = Annotated[int, pydantic.Field(ge=0, lt=2**16)]
 
 
 def _policy(word: object) -> object:
@@ -101,6 +102,16 @@ class RuleBook(_Part):
     settled_seconds: Seconds
     placing_seconds: Seconds
     placing_distance: Metres
+    # A file that says nothing of the link or the whistle gets the HSL's numbers.
+    messages: Messages = 12000
+    messages_per_added_minute: Messages = 600
+    messages_for_extra_time: Messages = 6000
+    message_bytes: Annotated[int, pydantic.Field(ge=1, le=1472)] = 512
+    playing_delay_seconds: Seconds = 10
+    goal_delay_seconds: Seconds = 0
+    ready_delay_seconds: Seconds = 0
+    hides_kicking_team: bool = False
+    goal_whistle: bool = False
     calls: dict[CallKind, Policy] = {}
     words: dict[CallKind, Annotated[str, pydantic.Field(max_length=80)]] = {}
 

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from referee.game.actions import Action, Change, MakeCall, Observe, Penalize, StartSetPlay, StopPlay, Undo
+from referee.game.blindness import forget
 from referee.game.controller.following import LogFollower
+from referee.game.controller.monitoring import BulletinFollower
+from referee.game.controller.post import Post, taken
 from referee.game.controller.script import Script
 from referee.game.ends import Ends
 from referee.game.follower import Follower
@@ -51,11 +54,11 @@ class Official:
         self._leader = Leader(watch, hands_free) if mode == "lead" else None
         self._follower = Follower(watch) if mode == "follow" and script is None else None
         self._reader = LogFollower(watch, script) if script else None
+        self.post = Post()
+        self._monitor: BulletinFollower | None = None
         watch.knows_stage, watch.hears, watch.has_nets = mode == "lead", hears, has_nets
-        self._ends, self._ball = Ends(watch, script is not None), BallJudge(watch)
-        self._stuck, self._shot = GameStuck(watch), PenaltyShot(watch)
-        rules = (fallen_robots, InactiveRobots(), illegal_positions, ForbiddenMotion(), robots_leaving)
-        self._offences = OffenceJudge(watch, (*rules, self._stuck.local, pushes, holders))
+        self._ends = Ends(watch, script is not None)
+        self._make_judges()
         self._thought = -THINK_SECONDS
         self._done: list[Action] = []
 
@@ -82,11 +85,26 @@ class Official:
             self._take(self._reader.steps())
             if self._reader.has_ended:  # as after a crash of the controller
                 self._reader, self._follower = None, Follower(watch)
+        self._read_post()
         if looked and scene.time - self._thought >= THINK_SECONDS:
             self._thought = scene.time
             self._think(scene)
         self._call_ball(self._ball.update(scene))
         return self._done
+
+    def wait(self, time: float) -> None:
+        """Nothing can be seen, so only timers and an official controller move the game on."""
+        self._done = []
+        self._watch.time = time
+        self._watch.people.on_field = time  # anyone may be there, so hands-free starts nothing
+        self._read_post()
+        if self._leader:
+            self._take(self._leader.steps())
+
+    def look_afresh(self, time: float) -> None:
+        """After a time without pictures, nothing that was seen before it may count."""
+        forget(self._watch, time)
+        self._make_judges()
 
     def conclude(self) -> None:
         """The source has ended, perhaps just after the ball crossed a line."""
@@ -112,6 +130,24 @@ class Official:
         if self._hands_free and isinstance(action, Undo) and self.state.stage != before.stage:
             self.act(StopPlay(action.time, by="rules"))  # or we would at once do it again
         return True
+
+    def _make_judges(self) -> None:
+        watch = self._watch
+        self._ball, self._stuck, self._shot = BallJudge(watch), GameStuck(watch), PenaltyShot(watch)
+        rules = (fallen_robots, InactiveRobots(), illegal_positions, ForbiddenMotion(), robots_leaving)
+        self._offences = OffenceJudge(watch, (*rules, self._stuck.local, pushes, holders))
+
+    def _read_post(self) -> None:
+        watch, post = self._watch, self.post
+        for report in taken(post.reports):
+            watch.roster.hear(report, watch.state, watch.robots)
+        self._take(replace(count, time=watch.time) for count in taken(post.counts))
+        if post.bulletins and self._monitor is None:
+            self._monitor, self._ends = BulletinFollower(watch), Ends(watch, colours_are_given=True)
+        if self._monitor:
+            self._take(self._monitor.steps(taken(post.bulletins)))
+            if self.state.mode == "follow":
+                self._follower = None if self._monitor.is_informed else self._follower or Follower(watch)
 
     def _call_ball(self, call: Call | None) -> None:
         if call and self._follower and not self._watch.ball_is_live:

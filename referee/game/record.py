@@ -15,7 +15,7 @@ def recorded(state: GameState, call: Call) -> GameState:
     return state.with_call(len(state.calls), _completed(state, call))
 
 
-def confirmed(state: GameState, official: Call) -> GameState:
+def confirmed(state: GameState, official: Call, source: str) -> GameState:
     """An official decision settles our own call on the same event. If we made none, it is added."""
     official = _completed(state, replace(official, status="accepted"))
     kinds = next((family for family in _ALIKE if official.kind in family), (official.kind,))
@@ -25,7 +25,7 @@ def confirmed(state: GameState, official: Call) -> GameState:
         same_robot = own.home == official.home and own.player in (None, official.player)
         if own.kind in kinds and own.status in ("called", "proposed") and (kinds is BALL_CALLS or same_robot):
             agree = (own.kind, own.home) == (official.kind, official.home)
-            reason = f"{own.reason} The log {'agrees' if agree else 'decides otherwise'}."
+            reason = f"{own.reason} The {source} {'agrees' if agree else 'decides otherwise'}."
             seen = replace(official, time=own.time, decided=own.decided, position=own.position)
             return state.with_call(index, worded(state, replace(seen, reason=reason, track=own.track)))
     return state.with_call(len(state.calls), official)

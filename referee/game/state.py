@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from referee.game.book import RuleBook
 from referee.game.team import Player, Team
@@ -14,6 +14,17 @@ Stage = Literal["initial", "standby", "ready", "set", "playing", "finished", "ti
 Period = Literal["first_half", "second_half", "first_extra_half", "second_extra_half", "shoot_out"]
 COUNTED = ("called", "accepted")
 UNDER_WAY = ("ready", "set", "playing")
+
+
+class Difference(NamedTuple):
+    """Our call and the human referee's on one event. None for the one who made none."""
+
+    time: float
+    ours: str | None
+    theirs: str | None
+
+    def __str__(self) -> str:
+        return f"We: {self.ours or 'no call'}. Referee: {self.theirs or 'no call'}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +41,7 @@ class GameState:
     kicking: Side | None = None  # None at a kick-off makes it a dropped ball
     stopped: bool = False
     held: bool = False  # a person stopped the robots, so only a person may set them moving
+    suspended: bool = False  # the stop is for a crash of ours, so the clock waits too
     countdown: float | None = None  # of ready, a set play, a timeout or the break
     whistled: bool = False  # the clock waits for a half's first whistle
     clock_at_ready: float | None = None  # to which a timeout sets the clock back
@@ -40,6 +52,8 @@ class GameState:
     numbers: Mapping[int, int] = field(default_factory=dict)  # tracks' jersey numbers, from the operator
     sides: Sides = field(default_factory=Sides)
     calls: tuple[Call, ...] = ()
+    clock_runs: bool | None = None  # in this stage, where a monitored controller departs from the rule book
+    differences: tuple[Difference, ...] = ()
 
     @classmethod
     def opening(cls, book: RuleBook, mode: Mode) -> "GameState":
@@ -80,7 +94,13 @@ class GameState:
 
     def score(self, side: Side) -> int:
         """Goals in a shoot-out included, as the GameController counts."""
+        if (given := self.team(side).given_score) is not None:
+            return given
         return sum(call.kind == "goal" and call.status in COUNTED for call in self.calls_for(side))
+
+    def has_forfeited(self, side: Side) -> bool:
+        """Its score, by its team messages."""
+        return self.mode == "lead" and self.team(side).given_score is not None
 
     def unconfirmed(self, side: Side) -> int:
         return sum(call.kind == "goal" and call.status == "proposed" for call in self.calls_for(side))
@@ -88,8 +108,10 @@ class GameState:
     def clock_at(self, time: float) -> float:
         waiting = self.stage in ("ready", "set") and self.whistled and self.period != "shoot_out"
         runs = self.stage == "playing" or (waiting and self.book.clock_runs_in_ready)
-        if self.stopped and (self.period == "shoot_out" or not self.book.clock_runs_when_stopped):
+        halts = self.suspended or self.period == "shoot_out" or not self.book.clock_runs_when_stopped
+        if self.stopped and halts:
             runs = False
+        runs = runs if self.clock_runs is None else self.clock_runs
         return self.clock - max(time - self.time, 0) if runs else self.clock
 
     def countdown_at(self, time: float) -> float | None:
@@ -131,7 +153,9 @@ class GameState:
             countdown=countdown,
             clock_at_ready=None,
             cause=None,
+            clock_runs=None,
             stopped=self.stopped and stage in UNDER_WAY,
+            suspended=self.suspended and self.stopped and stage in UNDER_WAY,
         )
 
     def with_ends_changed(self) -> "GameState":

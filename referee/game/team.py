@@ -16,6 +16,7 @@ class Player:
     timer: float | None = None  # seconds left, once it has been started
     owed: float = 0.0  # the seconds of a penalty whose timer waits for the robot to be placed
     cautions: int = 0
+    in_set: bool = False  # the offence was, for which the SPL's packet has a number of its own
 
     @property
     def is_serving(self) -> bool:
@@ -34,11 +35,15 @@ class Team:
     keeper: int = 1
     offences: int = 0  # those that count towards the surcharge
     shots: int = 0  # begun in the shoot-out
+    budget: int = 0  # the team messages that it may send in all
+    messages: int = 0  # and those that it has sent
+    given_score: int | None = None  # whatever its goals: an official controller's, or 0 for illegal messages
 
     @classmethod
     def opening(cls, home: bool, book: RuleBook) -> "Team":
         size = book.players or MOST_PLAYERS
-        return cls(home, (Player(),) * size + (Player("substitute"),) * (JERSEYS - size), book.timeouts)
+        players = (Player(),) * size + (Player("substitute"),) * (JERSEYS - size)
+        return cls(home, players, book.timeouts, budget=book.messages)
 
     def player(self, number: int | None) -> Player | None:
         return self.players[number - 1] if number is not None and 1 <= number <= JERSEYS else None
@@ -53,6 +58,9 @@ class Team:
         return replace(
             self, players=tuple(change(each) if each.is_serving else each for each in self.players)
         )
+
+    def with_more_messages(self, count: int) -> "Team":
+        return replace(self, budget=self.budget + count)
 
     def excused(self) -> "Team":
         """With no time left to serve, as after a half and in a timeout."""

@@ -1,79 +1,167 @@
-"""Telling robots the state of the game."""
+"""Taking the GameController's place."""
 
 import socket
 import threading
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from ipaddress import IPv4Address
 
+from referee.errors import RefereeError
+from referee.game.controller.layout import Fields
+from referee.game.controller.post import Post
 from referee.game.divisions import Division
 from referee.game.state import GameState
-from referee.link import hsl_v20
+from referee.geometry.records import Side
+from referee.link.base import Link, Status, Tell
+from referee.link.clearance import Clearance
+from referee.link.delays import Delays
+from referee.link.ear import Address, Handler
 from referee.link.fields import control_fields
+from referee.link.layouts import MONITOR_REQUEST
+from referee.link.messages import Messages
+from referee.link.network import ALL_ON_THIS_COMPUTER, listening_hosts
+from referee.link.others import other_of
+from referee.link.protocols import TO_MONITORS, TO_ROBOTS
+from referee.link.sender import Sender
 from referee.link.target import Target
 
-PERIOD = 0.5  # seconds
-STOP_BURST, STOP_PERIOD = 5, 0.2  # as the official controller repeats a stop
+MOST_MONITORS, MOST_ROBOT_HOSTS = 16, 1000
 
 
-class Controller:
-    """Sends from one socket, twice a second and at once on a change, however long the vision takes."""
-
+class Controller(Link):
     def __init__(
         self,
         target: Target,
         division: Division,
         state: GameState,
+        post: Post,
         clock: Callable[[], float],
-        warn: Callable[[str], None],
+        tell: Tell,
     ) -> None:
-        self._target, self._division, self._clock, self._warn = target, division, clock, warn
-        self._state, self._burst, self._closing = state, 0, False
-        self._number, self._failing = 0, False
-        self._changed = threading.Condition()
-        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
-        self._socket.setblocking(False)
-        self._thread = threading.Thread(target=self._serve, name="control link", daemon=True)
-        self._thread.start()
+        super().__init__(state, post, clock, tell)
+        self._target, self._division, self._hosts = target, division, listening_hosts(target.host)
+        self.clearance = Clearance(target, tell)
+        self._delays, self._messages = Delays(), Messages(state, post)
+        self._monitors: frozenset[str] = frozenset()
+        self._robot_hosts: set[str] = set()
+        self._numbers: Counter[Address] = Counter()  # each stream counts its packets
+        self._changing, self._closing = threading.Lock(), False
+        self._listen()
+        self._sender = Sender(self._hosts[0], self._beat)
+        self._ear.start(self._tick)
+        self._sender.start()
+
+    @property
+    def status(self) -> Status:
+        return self.clearance.status
+
+    @property
+    def state(self) -> GameState:
+        """With the team messages counted up to now."""
+        return self._messages.counted(self._state)
 
     def update(self, state: GameState) -> None:
-        with self._changed:
+        with self._changing:
             if self._closing:
                 return
-            if (state.stopped and not self._state.stopped) or (state.held and not self._state.held):
-                self._burst = STOP_BURST
-            self._state = state
-            self._changed.notify()
+            before, self._state = self._state, state
+            self._delays.update(before, state)
+        self._sender.hurry(burst=state.stopped > before.stopped or state.held > before.held)
 
     def close(self) -> None:
         """Robots keep the last state that they heard, so the last one says stop."""
-        with self._changed:
-            self.update(replace(self._state, stopped=True))
-            self._closing = True
-            self._burst = STOP_BURST
-            self._changed.notify()
-        self._thread.join()
-        self._socket.close()
+        self.update(replace(self._state, stopped=self._state.is_on or self._target.protocol.league == "hsl"))
+        self._closing = True
+        self._sender.finish(burst=self.clearance.is_given)
+        super().close()
+        self._sender.close()
 
-    def _serve(self) -> None:
-        with self._changed:
-            while True:
-                self._send()
-                self._burst = max(0, self._burst - 1)
-                if self._closing and not self._burst:
-                    return
-                self._changed.wait(STOP_PERIOD if self._burst else PERIOD)
+    def _sides(self, state: GameState) -> dict[int, Side]:
+        return dict(zip(self._target.teams, map(state.side_of, (True, False)), strict=True))
 
-    def _send(self) -> None:
-        target = self._target
-        fields = control_fields(self._state, self._clock(), target.teams, self._division)
-        packet = hsl_v20.encode(fields | {"packetNumber": self._number})
-        self._number = (self._number + 1) % 256
+    def _listen(self) -> None:
+        target, ports, interface = self._target, self._target.ports, self.clearance.interface
+        is_loopback = IPv4Address(target.host).is_loopback
+        is_own_address = interface is not None and target.host == str(interface.address.ip)
+        stays_here = is_own_address or (is_loopback and target.host != ALL_ON_THIS_COMPUTER)
+        # Of two sockets on a port only one gets a unicast, and that must be the robot's.
+        for port in {ports.control, target.port} - ({target.port} if stays_here else set()):
+            if (problem := self._open(port, self._hear_controller)) and not is_loopback:
+                self._ear.close()
+                raise RefereeError(f"{problem}, so another controller could not be heard; nothing is sent")
+        wanted: list[tuple[int, Handler, str]] = [
+            (ports.replies, self._hear_robot, "the robots' answers are not heard"),
+            (ports.requests, self._hear_monitor, "no monitor is served"),
+        ]
+        for team, home in zip(target.teams, (True, False), strict=True):
+            if target.protocol.league != "hl":  # which has no budget
+                loss = f"the messages of team {team} are not counted"
+                wanted.append((ports.messages + team, partial(self._hear_message, home), loss))
+        for port, handler, loss in wanted:
+            if problem := self._open(port, handler):
+                self._tell(f"{problem}, so {loss}.", None)
+
+    def _open(self, port: int, handler: Handler) -> str | None:
         try:
-            self._socket.sendto(packet, (target.host, target.port))
+            self._ear.listen(self._hosts, port, handler)
         except OSError as error:
-            if not self._failing:
-                self._warn(f"No packets reach {target.host}:{target.port}: {error.strerror}")
-            self._failing = True
+            return f"UDP port {port} cannot be opened ({error.strerror})"
+        return None
+
+    def _hear_controller(self, data: bytes, sender: Address) -> None:
+        if (other := other_of(data, sender)) is None or self._sender.is_own(data, sender):
+            return
+        if other.teams.isdisjoint(self._target.teams):
+            self._warn_of(other, "Make sure that our robots do not obey it.")
         else:
-            self._failing = False
+            self.clearance.yield_to(other)
+
+    def _hear_robot(self, data: bytes, sender: Address) -> None:
+        if self._take_reply(data) is None:
+            return
+        if len(self._robot_hosts) < MOST_ROBOT_HOSTS:
+            self._robot_hosts.add(sender[0])
+        self._monitors -= {sender[0]}  # a robot must not learn the true state
+        for monitor in self._monitors if self.clearance.is_given else ():
+            forwarded = socket.inet_aton(sender[0]) + data
+            self._sender.send(forwarded, (monitor, self._target.ports.forwarded), remember=False)
+
+    def _hear_monitor(self, data: bytes, sender: Address) -> None:
+        is_welcome = sender[0] not in self._robot_hosts and len(self._monitors) < MOST_MONITORS
+        if data == MONITOR_REQUEST and is_welcome:
+            self._monitors |= {sender[0]}
+
+    def _hear_message(self, home: bool, data: bytes, _: Address) -> None:
+        if self.clearance.is_given and self._told().stage != "standby":
+            self._messages.hear(home, len(data), self._state)
+
+    def _tick(self) -> None:
+        self._messages.note(self._state, self._clock())
+        if self.clearance.renew():
+            self._sender.hurry()
+
+    def _told(self) -> GameState:
+        with self._changing:
+            return self._delays.told(self._state, self._clock()) if self._target.delays else self._state
+
+    def _beat(self) -> None:
+        target = self._target
+        if not self.clearance.is_given:
+            return
+        self.clearance.note_sending(self._send(self._fields(self._told()), (target.host, target.port)))
+        if monitors := self._monitors:
+            header = TO_ROBOTS if target.protocol.league == "hl" else TO_MONITORS
+            truth = self._fields(self._state) | {"header": header}
+            for monitor in monitors:
+                self._send(truth, (monitor, target.ports.control))
+
+    def _fields(self, state: GameState) -> Fields:
+        target, counted = self._target, self._messages.counted(state)
+        return control_fields(counted, self._clock(), target.teams, self._division, target.protocol)
+
+    def _send(self, fields: Fields, address: Address) -> OSError | None:
+        packet = self._target.protocol.encode(fields | {"packetNumber": self._numbers[address] % 256})
+        self._numbers[address] += 1
+        return self._sender.send(packet, address)

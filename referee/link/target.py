@@ -1,12 +1,12 @@
-"""Whom the control packets are for."""
+"""Whom the link is to: the robots that we control, or the controller that we monitor."""
 
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 from referee.errors import RefereeError
+from referee.link.network import PORTS, THIS_COMPUTER, Ports, interfaces
+from referee.link.protocols import HSL_V20, Protocol
 
-CONTROL_PORT = 3838
-THIS_COMPUTER = "127.0.0.1"
 TRIAL_TEAMS = "1,2"
 
 
@@ -15,21 +15,52 @@ class Target:
     host: str
     port: int
     teams: tuple[int, int]  # the numbers of the left and the right team
+    protocol: Protocol = HSL_V20
+    delays: bool = False
+    ports: Ports = PORTS
 
     @classmethod
-    def parse(cls, to: str | None, teams: str | None) -> "Target":
+    def parse(
+        cls, to: str | None, teams: str | None, protocol: Protocol = HSL_V20, delays: bool = False
+    ) -> "Target":
         """From HOST[:PORT] and LEFT,RIGHT. Packets leave this computer only if both are given."""
-        name, _, port = (to or THIS_COMPUTER).strip().partition(":")
-        try:
-            host = IPv4Address(THIS_COMPUTER if name.lower() == "localhost" else name)
-            number = int(port or CONTROL_PORT)
-            if not 0 < number < 2**16:
-                raise ValueError
-        except ValueError:
-            raise RefereeError(f"--to {to}: give an IPv4 address and a port, as in 127.0.0.1:3838") from None
-        if teams is None and not host.is_loopback:
+        host, port = _address(to or THIS_COMPUTER, PORTS.control)
+        if teams is None and not IPv4Address(host).is_loopback:
             raise RefereeError(f"--to {to}: say whose robots are to obey, with --teams LEFT,RIGHT")
-        return cls(str(host), number, _team_numbers(teams or TRIAL_TEAMS))
+        return cls(host, port, _team_numbers(teams or TRIAL_TEAMS), protocol, delays)
+
+
+@dataclass(frozen=True, slots=True)
+class Monitored:
+    """With neither host nor teams, it is the first controller that is heard."""
+
+    host: str | None = None
+    teams: tuple[int, int] | None = None
+    ports: Ports = PORTS
+
+    @classmethod
+    def parse(cls, to: str | None, teams: str | None) -> "Monitored":
+        host, port = _address(to, PORTS.requests) if to else (None, PORTS.requests)
+        if host in ("255.255.255.255", *(each.broadcast for each in interfaces())):
+            raise RefereeError(f"--to {to}: a monitor takes the controller's own address, or no --to")
+        return cls(host, _team_numbers(teams) if teams else None, PORTS._replace(requests=port))
+
+
+def _address(to: str, usual_port: int) -> tuple[str, int]:
+    """An interface's name stands for all on its network."""
+    name, _, port = to.strip().partition(":")
+    present = interfaces()
+    named = {each.name.lower(): each.broadcast for each in reversed(present)} | {"localhost": THIS_COMPUTER}
+    try:
+        host, number = IPv4Address(named.get(name.lower(), name)), int(port or usual_port)
+        if not 0 < number < 2**16 or host.is_unspecified:
+            raise ValueError
+    except ValueError:
+        raise RefereeError(
+            f"--to {to}: give an IPv4 address, as in 127.0.0.1:{usual_port}, "
+            f"or an interface that is up: {', '.join(map(str, present))}"
+        ) from None
+    return str(host), number
 
 
 def _team_numbers(teams: str) -> tuple[int, int]:

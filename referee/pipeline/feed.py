@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from referee.errors import RefereeError
 from referee.game.actions import Action
+from referee.geometry.camera import Camera
 from referee.geometry.records import Point, Scene
 from referee.match.folder import Match
 from referee.match.tracks import Sighting, sightings
+from referee.pipeline.announcer import Announcer
 from referee.pipeline.job import Job
 from referee.pipeline.refereeing import Referee
 from referee.video.frame import Frame
@@ -21,6 +23,7 @@ class Moment(NamedTuple):
     frame: Frame | None = None
     sightings: Sequence[Sighting] = ()
     spot: Point | None = None  # where the ball must be put
+    camera: Camera | None = None  # where it may have changed during the match
 
 
 class Feed(ABC):
@@ -30,6 +33,7 @@ class Feed(ABC):
         self.name, self.duration, self.match = name, duration, match
         self.moment = Moment()
         self.notice: str | None = None
+        self.announcer = Announcer()
         self._closing = False
         self._thread = threading.Thread(target=self._guarded, name="feed", daemon=True)
 
@@ -77,7 +81,7 @@ class RefereeFeed(Feed):
     def _work(self) -> None:
         with closing(self.job.source.frames()) as frames:
             self.moment = Moment(frame=next(frames, None))
-        with self.job.start(self._warn) as referee:
+        with self.job.start(self._warn, self.announcer) as referee:
             self._referee, self.match = referee, referee.match
             if self._closing:
                 referee.stop()

@@ -10,14 +10,17 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from referee.game.state import GameState, Mode
+from referee.game.state import Mode
+from referee.link.base import Link, Tell
 from referee.link.control import Controller
-from referee.link.target import Target
+from referee.link.monitor import Monitor
+from referee.link.target import Monitored, Target
 from referee.match.folder import Match
 from referee.match.layout import SUMMARY
+from referee.pipeline.announcer import Announcer
 from referee.pipeline.refereeing import Referee
 from referee.pipeline.settings import Settings
-from referee.speech.announcements import announcements
+from referee.speech.delivery import Delivery
 from referee.speech.voice import Voice
 from referee.video.live import Source, Stream
 from referee.video.recording import Recording
@@ -31,42 +34,44 @@ class Job:
     out: Path
     settings: Settings
     live: bool = False
-    speak: bool = False
+    voice: Delivery | None = None  # none is mute
     control: Target | None = None
+    monitor: Monitored | None = None
 
     @property
     def mode(self) -> Mode:
         return self.settings.mode(self.control is not None)
 
     @contextmanager
-    def start(self, warn: Warn) -> Iterator[Referee]:
-        """A referee that is ready to run, with the voice and the link listening to it."""
+    def start(self, warn: Warn, announcer: Announcer | None = None) -> Iterator[Referee]:
+        """A referee that is ready to run, with the link and the announcer listening to it."""
+        announcer = announcer or Announcer()
+
+        def tell(sentence: str, words: str | None) -> None:
+            warn(sentence)
+            if words:
+                announcer.notify(words)
+
         with ExitStack() as stack:
             if isinstance(self.source, Stream):
                 stack.enter_context(closing(self.source))
             referee = Referee(self.source, self.out, self.settings, self.control is not None)
-            if self.speak:
-                stack.enter_context(closing(_voice(referee, warn)))
-            if self.control:
-                stack.enter_context(closing(self._controller(referee, self.control, warn)))
+            if self.voice:
+                announcer.voice = stack.enter_context(closing(Voice(warn, self.voice)))
+            with referee.running():
+                announcer.link = link = self._link(referee, tell)
+            if link:  # first, so that robots never wait for the voice
+                stack.enter_context(closing(link))
+                referee.listeners.append(lambda _, after: link.update(after))
+            if self.live:
+                referee.listeners.append(announcer.hear)
             yield referee
 
-    def _controller(self, referee: Referee, target: Target, warn: Warn) -> Controller:
-        division = self.settings.division_on(referee.match.field)
-        controller = Controller(target, division, referee.match.state, lambda: referee.time, warn)
-        referee.listeners.append(lambda _, after: controller.update(after))
-        return controller
-
-
-def _voice(referee: Referee, warn: Warn) -> Voice:
-    voice = Voice(warn)
-
-    def announce(before: GameState, after: GameState) -> None:
-        for line in announcements(before, after):
-            voice.say(line)
-
-    referee.listeners.append(announce)
-    return voice
+    def _link(self, referee: Referee, tell: Tell) -> Link | None:
+        game = referee.match.state, referee.official.post, lambda: referee.time, tell
+        if self.control:
+            return Controller(self.control, self.settings.division_on(referee.match.field), *game)
+        return Monitor(self.monitor, *game) if self.monitor else None
 
 
 def matches_folder() -> Path:

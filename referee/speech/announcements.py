@@ -1,24 +1,74 @@
 """What is said when the game changes."""
 
 from referee.game.record import BALL_CALLS
-from referee.game.state import COUNTED, GameState
-from referee.game.words import placing, situation, title
-from referee.geometry.records import OUTS, SIDES, Call
+from referee.game.state import COUNTED, UNDER_WAY, GameState
+from referee.game.words import placing, situation, team_words, title
+from referee.geometry.records import OFFENCES, OUTS, SIDES, Call
+from referee.speech.lines import FULL_TIME, HALF_TIME, ONE_WHISTLE, Line, Rank
+
+SITUATION = "situation"
 
 
-def announcements(before: GameState, after: GameState) -> list[str]:
-    lines = [line for old, new in _changes(before, after) if (line := _spoken(after, old, new))]
-    if after.mode == "follow":  # the people who run it say the rest
+def announcements(before: GameState, after: GameState) -> list[Line]:
+    lines = [
+        Line(words, _rank(new or old))
+        for old, new in _changes(before, after)
+        if (words := _spoken(after, old, new))
+    ]
+    if after.mode == "follow":  # the people who run it say the rest, and have the whistle
         return lines
-    if after.stopped and not before.stopped:
-        lines.append("Stop play")
-    if (before.stage, before.period) != (after.stage, after.period):
-        lines.append(situation(after) if after.stage != "playing" else "Playing")
-    elif before.stopped and not after.stopped:
-        lines.append("Playing" if after.in_play else situation(after))
-    if after.mode == "lead" and placing(after) not in (None, placing(before)) and after.stage == "set":
-        lines.append(placing(after) or "")
-    return lines + _returns(before, after)
+    lines += _situation(before, after)
+    lines += [Line(words) for words in (*_returns(before, after), *forfeits(before, after))]
+    if blasts := _whistle(before, after):
+        lines[0] = lines[0]._replace(rank=Rank.WHISTLE, blasts=blasts)
+    return lines
+
+
+def advice(before: GameState, after: GameState) -> list[Line]:
+    """Beside a human referee: only our own calls, as they are made."""
+    return [
+        Line(f"Advice: {'possible ' * (call.status == 'proposed')}{call.words.lower()}", _rank(call))
+        for call in after.calls[len(before.calls) :]
+        if call.status in ("called", "proposed") and call.kind not in ("kick_off", "ball_free", "half_end")
+    ]
+
+
+def _rank(call: Call | None) -> Rank:
+    return Rank.PLAY if call and call.kind not in OFFENCES else Rank.CALL
+
+
+def _whistle(before: GameState, after: GameState) -> tuple[float, ...]:
+    """Robots act on a whistle, so a goal that is accepted later gets none."""
+    if before.stage == "set" and after.in_play:
+        return ONE_WHISTLE
+    if before.stage not in UNDER_WAY or before.stage == after.stage:
+        return ()
+    if after.over or (after.stage == "finished" and after.period != "shoot_out"):
+        return FULL_TIME if after.over else HALF_TIME
+    is_goal = any(call.kind == "goal" and call.status in COUNTED for call in after.calls[len(before.calls) :])
+    return ONE_WHISTLE if is_goal and after.book.goal_whistle else ()
+
+
+def _situation(before: GameState, after: GameState) -> list[Line]:
+    told = [("Stop play", Rank.PLAY)] if after.stopped and not before.stopped else []
+    has_moved_on = (before.stage, before.period) != (after.stage, after.period)
+    if has_moved_on or (before.stopped and not after.stopped):
+        rank = Rank.PLAY if after.stage == "timeout" else Rank.STAGE  # with no stop flag, that is the stop
+        if after.stage != "playing":
+            told.append((situation(after), rank))
+        elif after.in_play:
+            told.append(("Playing", Rank.PLAY))
+    if after.stage == "set" and (ball := placing(after)) and ball != placing(before):
+        told.append((ball, Rank.STAGE))
+    return [Line(words, rank, topic=SITUATION) for words, rank in told]
+
+
+def forfeits(before: GameState, after: GameState) -> list[str]:
+    return [
+        f"Illegal communication {team_words(after, side)}. Its goals do not count"
+        for side in SIDES
+        if after.has_forfeited(side) and not before.has_forfeited(before.side_of(after.team(side).home))
+    ]
 
 
 def _changes(before: GameState, after: GameState) -> list[tuple[Call | None, Call | None]]:

@@ -70,6 +70,16 @@ limits:
   ball_moved_distance: 0.1
   motion_distance: 0.1
 
+messages: 12000
+messages_per_added_minute: 600
+messages_for_extra_time: 6000
+message_bytes: 512
+playing_delay_seconds: 10
+goal_delay_seconds: 0
+ready_delay_seconds: 0
+hides_kicking_team: false
+goal_whistle: false
+
 proposal_seconds: 10
 settled_seconds: 3
 placing_seconds: 20

@@ -69,6 +69,16 @@ limits:
   ball_moved_distance: 0.1
   motion_distance: 0.1
 
+messages: 1200
+messages_per_added_minute: 60
+messages_for_extra_time: 0
+message_bytes: 128
+playing_delay_seconds: 15
+goal_delay_seconds: 15
+ready_delay_seconds: 45
+hides_kicking_team: true
+goal_whistle: true
+
 proposal_seconds: 10
 settled_seconds: 3
 placing_seconds: 20

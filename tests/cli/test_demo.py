@@ -5,12 +5,15 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 from referee import Match
+from referee.speech.lines import Line
+from referee.speech.voice import Voice
 from tests.builders import LEFT_SCORE, RIGHT_SCORE, STATE, STOPPED
 
 REFEREE = shutil.which("referee", path=Path(sys.executable).parent)
@@ -51,7 +54,8 @@ def test_live_practice_speaks_the_goal_and_tells_the_robots(demo, robots, loudsp
     assert {(packet[STATE], packet[STOPPED]) for packet in packets[:-5]} == {(3, 0)}
 
     heard = loudspeaker()[-1]
-    subprocess.run([sys.executable, "-m", "referee.speech.engine"], input=b"Goal blue", check=True)
+    with closing(Voice(pytest.fail)) as voice:
+        voice.say(Line("Goal blue"))
     goal_blue = loudspeaker()[-1]
     assert heard.std() > 500
     assert heard.tobytes() == goal_blue.tobytes()

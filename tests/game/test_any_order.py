@@ -12,12 +12,14 @@ from referee.game.log import GameLog
 from referee.game.state import UNDER_WAY, Period, Stage
 from referee.game.steps import next_step
 from referee.geometry.records import FREE_KICKS, OFFENCES, SIDES, CallKind, SetPlay, Sides
-from referee.link import hsl_v20
 from referee.link.fields import control_fields
+from referee.link.protocols import PROTOCOLS, decode
+from referee.link.reading import bulletin_of
 from referee.speech.announcements import announcements
 from tests.builders import HSL, SPL, call
 
 TRIES = 400
+FOLLOWING = {do.Observe, do.AdoptDecision, do.AdoptPlayer, do.AdoptTeam, do.AdoptTimers}
 
 
 def any_action(rng, time, state):
@@ -51,6 +53,13 @@ def any_action(rng, time, state):
             do.Penalize(time, side, player, pick(OFFENCES), pick((None, None, *get_args(SetPlay)))),
             do.Substitute(time, side, player, rng.randint(5, 9)),
             pick((do.AdjustClock(time, 60), do.HoldTimers(time, time + 1), do.NameRobot(time, 4, player))),
+            pick(
+                (
+                    do.CountMessages(time, side == "left", pick((5, 20_000))),
+                    do.ForgiveMessages(time, side),
+                    do.Suspend(time),
+                )
+            ),
             do.NameTeams(time, pick((Sides("red", "blue"), Sides("blue", "red"), Sides("gray")))),
             do.Observe(time, pick(get_args(Stage)), pick((None, *get_args(SetPlay))), pick((side, None))),
             *(do.MakeCall(time, replace(seen, player=number)) for number in (None, player)),
@@ -86,7 +95,7 @@ def assert_legal(state):
     assert not state.over or state.stage == "finished"
     assert state.left.home != state.right.home
     if state.mode == "lead":
-        assert state.book.stop_play or not state.stopped
+        assert state.book.stop_play or state.suspended or not state.stopped
         assert state.book.standby_seconds or state.stage != "standby"
         assert state.over or state.stage == "playing" or next_step(state, state.time)  # no dead end
         assert abs(state.left.shots - state.right.shots) <= 1
@@ -102,6 +111,17 @@ def assert_legal(state):
             assert player.cautions < 2 or player.penalty == "red_card"
 
 
+def assert_told(state, protocol):
+    """No protocol lets a robot move that must stand."""
+    packet = protocol.encode(control_fields(state, state.time, (1, 2), DIVISIONS["small"], protocol))
+    news = bulletin_of(*decode(packet))
+    assert state.robots_move or news.stopped or news.stage not in ("ready", "playing")
+    for team, told in zip((state.left, state.right), news.teams, strict=True):
+        assert all(
+            bool(a.penalty) == bool(b.penalty) for a, b in zip(team.players, told.players, strict=False)
+        )
+
+
 @pytest.mark.parametrize("mode", ["lead", "follow", "practice"])
 def test_no_order_of_actions_reaches_an_illegal_state(mode):
     reached, applied = set(), set()
@@ -113,8 +133,8 @@ def test_no_order_of_actions_reaches_an_illegal_state(mode):
         assert_legal(log.state)
         stop = do.StopPlay(action.time)  # the one key works in every state
         assert not (stop.apply(log.state) if stop.is_legal(log.state) else log.state).robots_move
-        assert all(announcements(before, log.state))
-        assert len(hsl_v20.encode(control_fields(log.state, action.time, (1, 2), DIVISIONS["small"]))) == 158
+        assert all(line.words for line in announcements(before, log.state))
+        assert_told(log.state, list(PROTOCOLS.values())[log.length % len(PROTOCOLS)])
         if mode == "lead" and isinstance(action, do.Undo | do.Review) and log.state.robots_move:
             assert before.robots_move or log.state.calls[action.index].kind == "kick_off"
         if mode == "lead" and before.held and getattr(action, "by", "rules") == "rules":
@@ -123,7 +143,7 @@ def test_no_order_of_actions_reaches_an_illegal_state(mode):
         applied.add(type(action))
     if mode == "lead":
         assert reached == {*get_args(Stage), *get_args(Period)}
-        assert applied == set(get_args(do.Action)) - {do.Observe}
+        assert applied == set(get_args(do.Action)) - FOLLOWING
 
 
 def test_undo_restores_the_earlier_state():

@@ -1,10 +1,13 @@
 """Everything that can happen to a game, from the rules, the operator and an official controller alike."""
 
 from referee.game.actions.adjust_clock import AdjustClock
+from referee.game.actions.adopt import AdoptDecision, AdoptPlayer, AdoptTeam, AdoptTimers
 from referee.game.actions.base import Change
+from referee.game.actions.count_messages import CountMessages
 from referee.game.actions.drop_ball import DropBall
 from referee.game.actions.enter_set import EnterSet
 from referee.game.actions.finish_half import FinishHalf
+from referee.game.actions.forgive_messages import ForgiveMessages
 from referee.game.actions.free_ball import FreeBall
 from referee.game.actions.give_kick_off import GiveKickOff
 from referee.game.actions.hold_timers import HoldTimers
@@ -27,6 +30,7 @@ from referee.game.actions.start_set_play import StartSetPlay
 from referee.game.actions.start_shoot_out import StartShootOut
 from referee.game.actions.stop_play import StopPlay
 from referee.game.actions.substitute import Substitute
+from referee.game.actions.suspend import Suspend
 from referee.game.actions.switch_half import SwitchHalf
 from referee.game.actions.take_timeout import TakeTimeout
 from referee.game.actions.undo import Undo
@@ -35,9 +39,15 @@ from referee.game.actions.whistle import Whistle
 
 Action = (
     AdjustClock
+    | AdoptDecision
+    | AdoptPlayer
+    | AdoptTeam
+    | AdoptTimers
+    | CountMessages
     | DropBall
     | EnterSet
     | FinishHalf
+    | ForgiveMessages
     | FreeBall
     | GiveKickOff
     | HoldTimers
@@ -60,6 +70,7 @@ Action = (
     | StartShootOut
     | StopPlay
     | Substitute
+    | Suspend
     | SwitchHalf
     | TakeTimeout
     | Undo
@@ -70,10 +81,16 @@ Action = (
 __all__ = [
     "Action",
     "AdjustClock",
+    "AdoptDecision",
+    "AdoptPlayer",
+    "AdoptTeam",
+    "AdoptTimers",
     "Change",
+    "CountMessages",
     "DropBall",
     "EnterSet",
     "FinishHalf",
+    "ForgiveMessages",
     "FreeBall",
     "GiveKickOff",
     "HoldTimers",
@@ -96,6 +113,7 @@ __all__ = [
     "StartShootOut",
     "StopPlay",
     "Substitute",
+    "Suspend",
     "SwitchHalf",
     "TakeTimeout",
     "Undo",

@@ -19,4 +19,6 @@ class AdjustClock(Change):
 
     def execute(self, state: GameState) -> GameState:
         at_ready = None if state.clock_at_ready is None else state.clock_at_ready + self.seconds
+        more = round(max(self.seconds, 0) / 60 * state.book.messages_per_added_minute)
+        state = state.with_teams(lambda team: team.with_more_messages(more))
         return replace(state, clock=state.clock + self.seconds, clock_at_ready=at_ready)

@@ -3,13 +3,21 @@
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
+from referee.game.differences import compared
 from referee.game.record import confirmed, recorded
 from referee.game.result import is_over
 from referee.game.state import GameState
 from referee.geometry.records import Call, CallKind, Point, Side
 
-Author = Literal["operator", "rules", "log"]
-_REASONS = {"operator": "The operator's decision.", "rules": "Its time is up.", "log": "From the log."}
+# link: a monitored controller. referee: the same, where it tells a person's decision at once and in full.
+Author = Literal["operator", "rules", "log", "link", "referee"]
+_REASONS = {
+    "operator": "The operator's decision.",
+    "rules": "Its time is up.",
+    "log": "From the log.",
+    "link": "From the controller.",
+    "referee": "The referee's decision.",
+}
 
 
 @dataclass(frozen=True)
@@ -31,8 +39,15 @@ class Change:
 
     def apply(self, state: GameState) -> GameState:
         call = self.entry(state)
-        noted = (confirmed if self.by == "log" else recorded)(state, call) if call else state
+        if call is None:
+            noted = state
+        elif self.by in ("operator", "rules"):
+            noted = recorded(state, call)
+        else:
+            noted = confirmed(state, call, "log" if self.by == "log" else "referee")
         after = self.execute(noted)
+        if self.by == "referee":
+            after = compared(state, after)
         if len(noted.calls) > len(state.calls) and after.cause is None and _has_stopped(state, after):
             after = replace(after, cause=len(state.calls))
         return replace(after, over=is_over(after))

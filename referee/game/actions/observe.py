@@ -53,6 +53,7 @@ class Observe(Change):
             kicking=self.kicking,
             stopped=self.stopped,
             held=False,
+            suspended=False,
             time=self.time,  # a log begins before its video does
             place=self.position or state.place,
             whistled=state.whistled or self.stage == "playing",

@@ -62,7 +62,7 @@ class Penalize(Change):
             after = Player(offence, owed=seconds)
         else:
             after = Player(offence, timer=seconds)
-        team = team.with_player(self.player, replace(after, cautions=cautions))
+        team = team.with_player(self.player, replace(after, cautions=cautions, in_set=state.stage == "set"))
         state = state.with_team(self.side, replace(team, offences=team.offences + rule.counts))
         # A foul during a free kick is a removal only.
         if self.restart and self.restart != "kick_off" and state.set_play is None:

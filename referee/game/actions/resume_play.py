@@ -15,4 +15,4 @@ class ResumePlay(Change):
         return state.stopped and self._may_start(state)
 
     def execute(self, state: GameState) -> GameState:
-        return replace(state, stopped=False, held=False)
+        return replace(state, stopped=False, held=False, suspended=False)

@@ -18,4 +18,6 @@ class StartExtraTime(Change):
         return drawn and state.book.extra_half_seconds > 0
 
     def execute(self, state: GameState) -> GameState:
+        more = state.book.messages_for_extra_time
+        state = state.with_teams(lambda team: team.with_more_messages(more))
         return new_period(state, "first_extra_half", state.book.extra_half_seconds)

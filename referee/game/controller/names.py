@@ -55,9 +55,16 @@ DURATIONS = {
     "timeoutDuration": "timeout_seconds",
     "refereeTimeoutDuration": "referee_timeout_seconds",
     "penaltyDurationIncrement": "surcharge_seconds",
+    "delayAfterPlaying": "playing_delay_seconds",
+    "delayAfterGoal": "goal_delay_seconds",
+    "delayAfterReady": "ready_delay_seconds",
 }
 COUNTS = {
     "playersPerTeam": "players",
     "timeoutsPerTeam": "timeouts",
     "mercyRuleScoreDifference": "mercy_lead",
+    "messagesPerTeam": "messages",
+    "messagesPerTeamPerExtraMinute": "messages_per_added_minute",
+    "messagesPerTeamPerAdditionalMinute": "messages_per_added_minute",
+    "messagesPerTeamPerExtraTime": "messages_for_extra_time",
 }
