@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from referee.cli import commands, models
+from referee.cli import commands, live, models
 from referee.errors import RefereeError
 
 app = typer.Typer(
@@ -20,7 +20,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "demo": commands.demo,
     "analyze": commands.analyze,
     "judge": commands.judge,
-    "live": commands.live,
+    "live": live.live,
+    "voices": live.voices,
     "calibrate": commands.calibrate,
     "detect": models.detect,
     "train": models.train,
