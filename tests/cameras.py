@@ -10,10 +10,11 @@ from fractions import Fraction
 
 import av
 
-SDP = "v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=-\r\nt=0 0\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=control:v\r\n"
+SDP = "v=0\r\ns=-\r\nt=0 0\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=control:v\r\n"
+RTSP = "RTSP/1.0 200 OK\r\nSession: 1;timeout=3600\r\nTransport: RTP/AVP/TCP;interleaved=0-1\r\n"
 PAYLOAD = 1400
 CODECS = {
-    "http": ("mjpeg", {"strict": "-1", "qmin": "3", "qmax": "3"}),
+    "http": ("mjpeg", {"color_range": "pc", "qmin": "3", "qmax": "3"}),
     "rtsp": ("libx264", {"preset": "ultrafast", "tune": "zerolatency", "crf": "18", "g": "15"}),
 }
 
@@ -86,10 +87,8 @@ class NetworkCamera:
                 )
                 return True
             body = SDP if request.startswith("DESCRIBE") else ""
-            head = f"CSeq: {re.search(r'CSeq: (.*)', request)[1]}\nSession: 1;timeout=3600\r\nContent-Length: {len(body)}"
-            client.sendall(
-                f"RTSP/1.0 200 OK\r\n{head}\r\nTransport: RTP/AVP/TCP;interleaved=0-1\r\n\r\n{body}".encode()
-            )
+            turn = re.search(r"CSeq: \d+", request)[0]
+            client.sendall(f"{RTSP}{turn}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
             if request.startswith("PLAY"):
                 return True
         return False

@@ -25,6 +25,7 @@ from referee.geometry.records import Call, Sides
 SUMMARY = "match.json"
 CAMERA = "camera.json"
 CAMERAS = "cameras.jsonl"  # where it stood after each bump
+VIEW = "view.json"  # what it saw last, for a resume
 ACTIONS = "actions.jsonl"
 CALLS = "calls.jsonl"
 TRACKS = "tracks.csv"
@@ -33,7 +34,7 @@ STATISTICS = "stats.csv"
 REPORTS = "reports.csv"
 RULES = "rules.yaml"
 FIELD = "field.json"  # where there is no camera to hold it
-FILES = (CAMERA, CAMERAS, FIELD, RULES, ACTIONS, CALLS, TRACKS, OBSTACLES, REPORTS, STATISTICS, SUMMARY)
+FILES = (CAMERA, CAMERAS, VIEW, FIELD, RULES, ACTIONS, CALLS, TRACKS, OBSTACLES, REPORTS, STATISTICS, SUMMARY)
 
 # A run that was killed stays "running".
 Ending = Literal["running", "complete", "incomplete", "interrupted", "failed"]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from referee.geometry.camera import Camera
-from referee.geometry.records import Scene
+from referee.geometry.records import Array, Scene
 from referee.video.frame import Frame
 from referee.video.stream import Silence
 from referee.vision import calibration
@@ -25,7 +25,7 @@ SAMPLES, SAMPLE_EVERY = 5, 0.2  # the frames from which a moved camera is found
 class _Eyes(NamedTuple):
     camera: Camera
     perception: Perception
-    bumps: calibration.BumpWatch | None  # None while the camera is known to be wrong
+    bumps: calibration.BumpWatch
 
 
 class Lookout:
@@ -36,15 +36,15 @@ class Lookout:
         camera: Camera,
         perception: Perception,
         perceive: Callable[[Camera], Perception],
+        picture: Array | None = None,
         last_id: int = 0,
-        has_moved: bool = False,
     ) -> None:
-        """`perceive` makes the perceptions after the first, in another thread."""
+        """`perceive` makes the later perceptions, in another thread. `picture` is what the camera saw."""
         self.fault: Fault | None = None
         self.refusal: str | None = None  # why a moved camera has not been found
         self.seen = -math.inf  # the time of the last scene
         self._perceive, self._first_id, self._last_id = perceive, last_id, last_id
-        self._eyes = _Eyes(camera, perception, None if has_moved else calibration.BumpWatch(camera))
+        self._eyes = _Eyes(camera, perception, _bump_watch(camera, picture))
         self._freeze, self._cover = FreezeWatch(), CoverWatch(camera)
         self._worker = ThreadPoolExecutor(1, "lookout")
         self._coming: Future[_Eyes] | None = None
@@ -54,6 +54,10 @@ class Lookout:
     @property
     def camera(self) -> Camera:
         return self._eyes.camera
+
+    @property
+    def picture(self) -> Array | None:
+        return self._eyes.bumps.before
 
     def change_ends(self) -> None:
         self._eyes.perception.change_ends()
@@ -86,7 +90,7 @@ class Lookout:
             return "covered"
         if self._freeze.is_frozen:
             return "frozen"
-        return "moved" if self._eyes.bumps is None or self._eyes.bumps.moved(frame) else None
+        return "moved" if self._eyes.bumps.moved(frame) else None
 
     def _mend(self, frame: Frame | Silence, fault: Fault | None) -> None:
         samples = self._samples
@@ -108,12 +112,10 @@ class Lookout:
         old, _, bumps = self._eyes
         picture = calibration.empty_field(frames, frames[-1].time - frames[0].time)
         try:
-            camera = calibration.recalibrate(old, picture, bumps.before if bumps else None)
+            camera = calibration.recalibrate(old, picture, bumps.before)
         except calibration.CalibrationError:
             camera = calibration.calibrate(picture, old.field)
-        bumps = calibration.BumpWatch(camera)
-        bumps.moved(Frame.from_bgr(picture, time=frames[-1].time))  # so that a later move is not overlooked
-        return _Eyes(camera, self._perceive(camera), bumps)
+        return _Eyes(camera, self._perceive(camera), _bump_watch(camera, picture))
 
     def _take_new_eyes(self) -> None:
         if self._coming is None or not self._coming.done():
@@ -138,3 +140,11 @@ class Lookout:
             scene = replace(scene, robots=robots, hidden_ball=hidden)
         self._last_id = max([self._last_id, *(robot.id for robot in scene.robots)])
         return scene
+
+
+def _bump_watch(camera: Camera, picture: Array | None) -> calibration.BumpWatch:
+    """It learns from the picture that was calibrated on, so that no move since then is overlooked."""
+    watch = calibration.BumpWatch(camera)
+    if picture is not None:
+        watch.moved(Frame.from_bgr(picture))
+    return watch

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from referee.game.state import Mode
 from referee.geometry.camera import Camera
 from referee.geometry.field import Field
+from referee.geometry.records import Array
 from referee.match import layout
 from referee.match.destination import check_destination
 from referee.match.folder import Match
 from referee.match.footage import CameraHistory
 from referee.pipeline.cameras import find_camera, load_camera
 from referee.pipeline.rehearsal import warm_up
-from referee.pipeline.remembered import glance, live_camera, remember
+from referee.pipeline.remembered import View, glance, live_view, memory_of, recall, remember
 from referee.pipeline.resuming import earlier_match
 from referee.pipeline.settings import Settings
 from referee.video.live import Source
@@ -24,8 +25,8 @@ from referee.vision.calibration import still_fits
 
 class Start(NamedTuple):
     camera: Camera
+    picture: Array | None = None  # what it saw when it stood so
     earlier: Match | None = None
-    has_moved: bool = False  # since the earlier match last saw it
 
 
 def prepare(source: Source, out: Path, settings: Settings, mode: Mode, tell: Callable[[str], None]) -> Start:
@@ -37,27 +38,24 @@ def prepare(source: Source, out: Path, settings: Settings, mode: Mode, tell: Cal
     if isinstance(source, Stream):
         warm_up()
     if earlier:
-        return _start_again(earlier, source, given)
+        return _start_again(earlier, given)
     if not isinstance(source, Stream):
         return Start(given or find_camera(source, field))
-    if given and not still_fits(given, glance(source)):
-        tell(
-            f"{settings.camera}: the picture does not confirm it. Check that its lines lie on the real ones."
-        )
-        return Start(given)
-    camera = given or live_camera(source, field, tell)
-    remember(source.name, camera)
-    return Start(camera)
+    view = View(given, glance(source)) if given else live_view(source, field, tell)
+    if given and not still_fits(*view):
+        tell(f"{settings.camera}: the picture does not confirm it. See that its lines lie on the real ones.")
+    else:
+        remember(memory_of(source), view)
+    return Start(*view)
 
 
-def _start_again(earlier: Match, source: Source, given: Camera | None) -> Start:
-    """The game is not kept waiting for a calibration: its clock and link must be back at once."""
+def _start_again(earlier: Match, given: Camera | None) -> Start:
+    """The clock and the link must be back at once, so a camera that has moved is found during the game."""
     for path in (earlier.folder / layout.ACTIONS, *earlier.folder.glob(layout.CAMERAS)):
         layout.mend_lines(path)
-    last = CameraHistory(earlier).at(math.inf)
+    first, last = earlier.camera, CameraHistory(earlier).at(math.inf)
     assert last is not None
-    if not isinstance(source, Stream) or still_fits(last, picture := glance(source)):
-        return Start(last, earlier)
-    if given and given.field == last.field and still_fits(given, picture):
-        return Start(given, earlier)
-    return Start(last, earlier, has_moved=True)
+    if given and given != first and given.field == last.field:  # it has been calibrated anew
+        return Start(given, None, earlier)
+    view = recall(earlier.folder / layout.VIEW, last.size)
+    return Start(*view, earlier) if view else Start(last, None, earlier)

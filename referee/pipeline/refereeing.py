@@ -39,8 +39,9 @@ class Referee(Session):
     ) -> None:
         """With `live` a file plays in real time, and `stop` is a proper end instead of an interruption."""
         mode, live = settings.mode(leads), live or isinstance(source, Stream)
-        camera, earlier, has_moved = prepare(source, out, settings, mode, warn)
-        heard = whistles(source) if mode == "follow" and isinstance(source, Recording) else []
+        camera, picture, earlier = prepare(source, out, settings, mode, warn)
+        listens_first = mode == "follow" and (settings.gc_log or not live)
+        heard = whistles(source) if listens_first and isinstance(source, Recording) else []
         self.source, self._settings, self._stopping = source, settings, threading.Event()
         self._sides = earlier.state.sides if earlier else settings.sides  # as perception has them
         self._sight: Perception | Lookout = Perception(camera, *settings.sizes, sides=self._sides)
@@ -48,7 +49,7 @@ class Referee(Session):
         sources, simulated, told = source.sources, source.simulated, warn if live else None
         super().__init__(out, settings, mode, camera, sources, simulated, heard, earlier=earlier, warn=told)
         if live:
-            self._sight = Lookout(camera, self._sight, self._perception, self.tracks.last_id, has_moved)
+            self._sight = Lookout(camera, self._sight, self._perception, picture, self.tracks.last_id)
         if earlier:
             self._take_over(camera, leads)
 

@@ -1,12 +1,15 @@
-"""Each camera's last calibration, which is used again if the picture still agrees with it."""
+"""A camera's calibration with a picture of what it saw, by which it is known later whether it has moved."""
 
+import base64
 import hashlib
 import json
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
+import cv2
+import numpy as np
 import pydantic
 
 from referee.documents import read_document, replacing, writing
@@ -20,26 +23,40 @@ from referee.video.stream import Stream
 from referee.vision import calibration
 
 GLANCE = 0.5  # seconds of video from which one picture is made
+MAX_BYTES = 30 * 10**6
 
 
-class Memory(pydantic.BaseModel):
-    version: Literal[1] = 1
-    source: str
+class View(NamedTuple):
     camera: Camera
+    picture: Array  # BGR
 
 
-def remember(source: str, camera: Camera) -> None:
-    with suppress(RefereeError), writing(path := _path(source)):  # it only saves time
+class _Stored(pydantic.BaseModel):
+    version: Literal[1] = 1
+    camera: Camera
+    picture: pydantic.Base64Bytes = pydantic.Field(min_length=1)  # JPEG
+
+
+def memory_of(source: Stream) -> Path:
+    name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
+    return data_folder() / "cameras" / f"{name}.json"
+
+
+def remember(path: Path, view: View) -> None:
+    jpeg = cv2.imencode(".jpg", view.picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+    with suppress(RefereeError), writing(path):  # without it, the camera is only calibrated again
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as file:
-            file.write(Memory(source=source, camera=camera).model_dump_json(indent=2) + "\n")
+            file.write(_Stored(camera=view.camera, picture=base64.b64encode(jpeg)).model_dump_json())
 
 
-def recall(source: Stream, field: Field | None) -> Camera | None:
-    with suppress(RefereeError):  # missing, damaged, or of another picture shape
-        camera = read_document(_path(source.name), Memory, "a remembered camera", json.loads).camera
-        if field is None or field == camera.field:
-            return camera.resized(source.size)
+def recall(path: Path, size: tuple[int, int]) -> View | None:
+    """None if it is missing, damaged, of another version, or for pictures of another shape."""
+    with suppress(RefereeError):
+        stored = read_document(path, _Stored, "a remembered camera", json.loads, MAX_BYTES)
+        picture = cv2.imdecode(np.frombuffer(stored.picture, np.uint8), cv2.IMREAD_COLOR)
+        if picture is not None:
+            return View(stored.camera.resized(size), cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
     return None
 
 
@@ -48,22 +65,20 @@ def glance(source: Stream) -> Array:
         return calibration.empty_field(frames, GLANCE)
 
 
-def live_camera(source: Stream, field: Field | None, tell: Callable[[str], None]) -> Camera:
-    """A camera that has been moved may stand at another field, so the old calibration is tried last."""
-    if (old := recall(source, field)) is None:
-        return find_camera(source, field)
-    if calibration.still_fits(old, glance(source)):
+def live_view(source: Stream, field: Field | None, tell: Callable[[str], None]) -> View:
+    """A camera that has been moved may stand at another field, so its old calibration is tried last."""
+    old = recall(memory_of(source), source.size)
+    if old and field not in (None, old.camera.field):
+        old = None
+    if old and calibration.still_fits(old.camera, picture := glance(source), old.picture):
         tell("The camera stands where it stood last time.")
-        return old
+        return View(old.camera, picture)
     try:
-        return find_camera(source, field)
+        return View(find_camera(source, field), glance(source))
     except calibration.CalibrationError:
         with suppress(calibration.CalibrationError):
-            return calibration.recalibrate(old, glance(source))
+            if old:
+                return View(
+                    calibration.recalibrate(old.camera, picture := glance(source), old.picture), picture
+                )
         raise
-
-
-def _path(source: str) -> Path:
-    return (
-        data_folder() / "cameras" / f"{hashlib.sha256(source.encode(errors='replace')).hexdigest()[:16]}.json"
-    )

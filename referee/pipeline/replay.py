@@ -3,17 +3,17 @@
 import math
 import threading
 from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count, takewhile
 from time import monotonic
 
 from referee.errors import RefereeError
 from referee.game.actions import Action
-from referee.match import layout
 from referee.match.folder import Match
 from referee.match.footage import CameraHistory, SavedVideo, footage
 from referee.pipeline.feed import Feed, Moment
-from referee.stats.goals import GOAL_STATISTICS, goals
+from referee.stats.saving import save_statistics
 from referee.video.frame import Frame
 from referee.video.recording import Recording
 
@@ -30,13 +30,12 @@ class Replay(Feed):
         self.playing = False
         self._wanted: float | None = start
         self._command = threading.Condition()
+        self._counting = ThreadPoolExecutor(1, "statistics")  # a long match's take over a second
         self._thread.start()
 
     def act(self, action: Action) -> None:
-        match = self._match
-        if match.act(action):
-            others = [row for row in match.statistics if row.statistic not in GOAL_STATISTICS]
-            layout.write_statistics(match.folder, goals(match.state) + others)
+        if self._match.act(action):
+            self._counting.submit(self._count_again)
 
     def seek(self, time: float) -> None:
         with self._command:
@@ -50,6 +49,16 @@ class Replay(Feed):
             if playing and at_end and self._wanted is None:
                 self._wanted = 0.0
             self._command.notify()
+
+    def close(self) -> None:
+        super().close()
+        self._counting.shutdown()
+
+    def _count_again(self) -> None:
+        try:
+            save_statistics(self._match)
+        except RefereeError as error:
+            self.notice = str(error)
 
     def _open_video(self) -> Recording | SavedVideo | None:
         try:

@@ -15,13 +15,12 @@ from referee.game.state import GameState, Mode
 from referee.geometry.camera import Camera
 from referee.geometry.field import Field
 from referee.geometry.records import Scene, Sides
-from referee.match import layout
 from referee.match.destination import begin_match, promote
 from referee.match.folder import Match
 from referee.match.layout import Ending, Summary
 from referee.match.scribe import Scribe
 from referee.pipeline.settings import Settings
-from referee.stats.tally import Tally
+from referee.stats.saving import save_statistics
 
 Listener = Callable[[GameState, GameState], None]  # the state before and after an action
 Warn = Callable[[str], None]
@@ -72,7 +71,7 @@ class Session:
         )
         self._out, self._warn, self._scribe = out, warn, Scribe(match, self.tell if warn else None)
         self.tracks = self._scribe.tracks
-        self._whistles, self._tally = sorted(whistles, reverse=True), Tally()
+        self._whistles = sorted(whistles, reverse=True)
         self._lock = threading.RLock()  # the operator acts from another thread
         self.time, self._frames = 0.0, match.summary.frames
         if earlier:
@@ -103,7 +102,6 @@ class Session:
                 )
                 scene = replace(scene, robots=tuple(robots))
             self.tracks.add(scene)
-            self._tally.add(scene)
             self._save_when_due()
             return scene
 
@@ -168,10 +166,7 @@ class Session:
     def _save(self, ending: bool = False, **changes: object) -> None:
         self._saved = self.time
         changes |= {"frames": self._frames, "duration": round(self.time, 3)}
-        self._scribe.save(self._save_statistics, ending, **changes)
-
-    def _save_statistics(self) -> None:
-        layout.write_statistics(self.match.folder, self._tally.rows(self.match.state))
+        self._scribe.save(lambda: save_statistics(self.match, goals_only=not ending), ending, **changes)
 
 
 def _check_colours(path: Path, logged: Sides, teams: Sides) -> None:

@@ -1,17 +1,22 @@
 """What a live run adds to refereeing: it records, and it tells of the camera's faults and sits them out."""
 
-from collections.abc import Generator, Iterator
+import math
+import operator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from referee.geometry.records import Scene
+from referee.match import layout
 from referee.pipeline.lookout import Fault, Lookout
-from referee.pipeline.remembered import remember
+from referee.pipeline.remembered import View, memory_of, remember
 from referee.pipeline.session import Session
 from referee.video.frame import Frame
 from referee.video.live import Source, in_real_time
 from referee.video.recorder import Recorder
+from referee.video.sound import whistles_as_played
 from referee.video.stream import Silence, Stream
 
 REDIAL = 10.0  # seconds between new connections to a camera that is frozen
@@ -35,11 +40,15 @@ class Vigil:
         session, shown = self._session, None
         with ExitStack() as stack:
             stack.enter_context(closing(self._lookout))
+            self._keep_view()
             recorder = None
             if self._record and isinstance(self._source, Stream):
                 recorder = stack.enter_context(closing(Recorder(session.match.folder, session.tell)))
+            has_whistled = self._listen(stack)
             for frame in self._frames(stack):
                 scene = self._lookout.update(frame)
+                if scene and has_whistled(frame.time) and self._lost_at is None:  # else it is too old
+                    scene = replace(scene, whistle=True)
                 self._follow(frame)
                 shown = frame if isinstance(frame, Frame) else shown and replace(shown, time=frame.time)
                 if scene is None:
@@ -56,6 +65,26 @@ class Vigil:
             return source.watch(session.time, session.tracks.last_frame + 1)
         frames = stack.enter_context(closing(source.frames(session.time)))
         return in_real_time(frame for frame in frames if frame.time >= session.time)
+
+    def _listen(self, stack: ExitStack[Any]) -> Callable[[float], bool]:
+        """Whether a blast has been noticed since it was last asked. Only people's whistles are of use."""
+        source, summary, reached = self._source, self._session.match.summary, 0.0
+        if summary.mode != "follow" or summary.gc_log:
+            return lambda _: False
+        if isinstance(source, Stream):
+            counts = pairwise(iter(lambda: source.whistles, None))
+            return lambda _: operator.ne(*next(counts))
+        sounds = stack.enter_context(closing(whistles_as_played(source, self._session.time)))
+
+        def has_whistled(time: float) -> bool:
+            nonlocal reached
+            noticed = False
+            while reached < time:
+                reached, blast = next(sounds, (math.inf, False))
+                noticed |= blast
+            return noticed
+
+        return has_whistled
 
     def _follow(self, frame: Frame | Silence) -> None:
         session, lookout, fault = self._session, self._lookout, self._lookout.fault
@@ -84,8 +113,14 @@ class Vigil:
         session.look_afresh(time)
         if camera is not self._camera:
             session.move_camera(lost_at + 0.002, camera)
-            if isinstance(self._source, Stream):
-                remember(self._source.name, camera)
+            self._keep_view(everywhere=True)
         self._camera, self._lost_at, self._told = camera, None, set()
         missed = f"Nothing was judged for {time - lost_at:.0f} s: enter any goal or out of that time."
         session.tell(f"The field is seen again. {missed}", "Camera back")
+
+    def _keep_view(self, everywhere: bool = False) -> None:
+        if isinstance(self._source, Stream) and (picture := self._lookout.picture) is not None:
+            view = View(self._lookout.camera, picture)
+            remember(self._session.match.folder / layout.VIEW, view)
+            if everywhere:
+                remember(memory_of(self._source), view)

@@ -43,7 +43,7 @@ class Connection:
             container.close()
             raise
         audio = next((each for each in container.streams.audio if each.codec_context), None)
-        self.decoder, self.sound_decoder = video.codec_context, audio.codec_context if audio else None
+        self.decoder, self._sound_decoder = video.codec_context, audio.codec_context if audio else None
         self.decoder.thread_type = "SLICE"  # frame threads would each hold a picture back
         self.has_stamps = Flags.no_timestamps not in Flags(container.format.flags)  # MJPEG's are made up
         self.is_file = bool(container.duration and container.size)  # on a web server
@@ -69,9 +69,9 @@ class Connection:
                     waiting.popleft()
             return waiting.popleft() if waiting else None
 
-    def sounds(self) -> Iterator[av.Packet]:
-        while self._sounds:
-            yield self._sounds.popleft()
+    def sounds(self) -> Iterator[av.AudioFrame]:
+        while self._sound_decoder and self._sounds:
+            yield from self._sound_decoder.decode(self._sounds.popleft())
 
     def close(self) -> None:
         """A reader that hangs in its driver is left behind."""

@@ -1,7 +1,7 @@
-"""Whistles in a recording's sound track."""
+"""Whistles in a sound track: all at once, or as it plays."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from referee.video.containers import open_file
 from referee.video.recording import Recording
 
 RATE, WINDOW = 16_000, 512  # 32 ms
-BLOCK = 128 * WINDOW
+BLOCK, LIVE_BLOCK = 128 * WINDOW, 4 * WINDOW
 PITCHES = (2000, 4500)  # Hz, of referees' whistles
 AROUND = (1000, 6000)  # Hz; hum and murmur lie mostly below
 VOICE = (150, 1000)  # Hz, of a vowel's first resonance
@@ -27,18 +27,51 @@ USUAL_SECONDS, SHORTEST_SECONDS = 8.0, 0.12
 
 def whistles(recording: Recording) -> list[float]:
     """When each blast begins. A recording without sound has none."""
-    found, start = [], 0.0
-    for part in recording.parts:
-        found += [start + time for time in _blasts(part.path)]
-        start += part.duration
+    found: list[float] = []
+    for start, part in _parts(recording):
+        if blocks := [_tones(time, samples) for time, samples in _blocks(part, start, BLOCK)]:
+            found += _blasts(np.hstack(blocks))
     return found
 
 
-def _blasts(path: Path) -> list[float]:
-    blocks = list(_tones(path))
-    if not blocks:
-        return []
-    times, tone, around, voice = np.hstack(blocks)
+def whistles_as_played(recording: Recording, start: float) -> Generator[tuple[float, bool], None, None]:
+    """For each stretch of sound from `start` on: its time, and whether a blast is noticed in it."""
+    ear = Ear()
+    for begin, part in _parts(recording):
+        with closing(_blocks(part, begin, LIVE_BLOCK)) as blocks:
+            yield from ((time, ear.notices(samples)) for time, samples in blocks if time >= start)
+
+
+class Ear:
+    """It knows only the past, so a blast is noticed about 0.2 s after it began."""
+
+    def __init__(self) -> None:
+        self._resampler = av.AudioResampler("flt", "mono", RATE, LIVE_BLOCK)
+        self._recent, self._time, self._last_blast = np.empty((4, 0)), 0.0, -1.0
+
+    def hear(self, sounds: Iterable[av.AudioFrame]) -> int:
+        """How many blasts are noticed."""
+        blocks = (block for sound in sounds for block in self._resampler.resample(sound))
+        return sum(self.notices(block.to_ndarray()[0]) for block in blocks)
+
+    def notices(self, samples: Array) -> bool:
+        start, self._time = self._time, self._time + len(samples) / RATE
+        kept = self._recent[:, self._recent[0] > start - USUAL_SECONDS]
+        self._recent = np.hstack([kept, _tones(start, samples)])
+        fresh = [t for t in _blasts(self._recent) if t > max(self._last_blast + SHORTEST_SECONDS, start - 1)]
+        self._last_blast = max(fresh, default=self._last_blast)
+        return bool(fresh)
+
+
+def _parts(recording: Recording) -> Iterator[tuple[float, Path]]:
+    start = 0.0
+    for part in recording.parts:
+        yield start, part.path
+        start += part.duration
+
+
+def _blasts(tones: Array) -> list[float]:
+    times, tone, around, voice = tones
     # A shouted vowel's second resonance is a tone too, but it never comes without the stronger first.
     is_unvoiced = tone > voice - _usual(voice)
     heard = np.pad((tone > PURE * around) & (tone > LOUD * _usual(tone) + 1e-4) & is_unvoiced, FLUTTER)
@@ -53,28 +86,27 @@ def _usual(power: Array) -> Array:
     return median_filter(power, round(USUAL_SECONDS * RATE / WINDOW), mode="reflect")
 
 
-def _tones(path: Path) -> Iterator[Array]:
+def _tones(start: float, samples: Array) -> Array:
     """Rows: each window's time, and the power of its strongest tone, the sound around it, and voices."""
     pitches, taper = np.fft.rfftfreq(WINDOW, 1 / RATE), np.hanning(WINDOW)
     band, *others = ((pitches >= low) & (pitches <= high) for low, high in (PITCHES, AROUND, VOICE))
-    for start, samples in _blocks(path):
-        windows = samples[: len(samples) // WINDOW * WINDOW].reshape(-1, WINDOW)
-        power = np.abs(np.fft.rfft(windows * taper)) ** 2
-        tone = WARBLE * uniform_filter1d(power, WARBLE)[:, band].max(axis=1)
-        times = start + np.arange(len(power)) * WINDOW / RATE
-        yield np.array([times, tone, *(power[:, other].sum(axis=1) for other in others)])
+    windows = samples[: len(samples) // WINDOW * WINDOW].reshape(-1, WINDOW)
+    power = np.abs(np.fft.rfft(windows * taper)) ** 2
+    tone = WARBLE * uniform_filter1d(power, WARBLE)[:, band].max(axis=1)
+    times = start + np.arange(len(power)) * WINDOW / RATE
+    return np.array([times, tone, *(power[:, other].sum(axis=1) for other in others)])
 
 
-def _blocks(path: Path) -> Iterator[tuple[float, Array]]:
+def _blocks(path: Path, start: float, size: int) -> Generator[tuple[float, Array], None, None]:
     # Damage is told by the reader of the pictures; the sound simply ends there.
     with open_file(path) as container, suppress(av.FFmpegError, ValueError, IndexError):
         if not container.streams.audio:
             return
         video, audio = container.streams.video[0], container.streams.audio[0]
-        start = sum(
+        start += sum(
             sign * float((s.start_time or 0) * (s.time_base or 0)) for sign, s in ((1, audio), (-1, video))
         )
-        resampler = av.AudioResampler("flt", "mono", RATE, BLOCK)
+        resampler = av.AudioResampler("flt", "mono", RATE, size)
         for frame in chain(container.decode(audio), [None]):
             for block in resampler.resample(frame):
                 yield start, block.to_ndarray()[0]

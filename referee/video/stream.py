@@ -16,6 +16,7 @@ from referee.errors import RefereeError
 from referee.geometry.camera import SAME_SHAPE
 from referee.video.connection import ENDED, Connection
 from referee.video.frame import Frame
+from referee.video.sound import Ear
 
 PATIENCE = 8.0  # seconds without a picture, after which an open connection is given up
 RETRY = 0.5  # seconds between attempts to connect
@@ -45,7 +46,7 @@ class Stream:
 
     def __init__(self, name: str, connect: Callable[[], InputContainer]) -> None:
         self.name, self.sources, self._connect = name, [name], connect
-        self.size = (0, 0)
+        self.size, self.whistles = (0, 0), 0  # the latter counts all that have been heard
         self._newest: Frame | None = None
         self._index, self._time, self._cause = 0, -math.inf, ""
         self._ended = False
@@ -112,6 +113,7 @@ class Stream:
 
     def _decode(self, connection: Connection) -> None:
         converter, first_index, stamp, alive = VideoReformatter(), self._index + 1, None, time.monotonic()
+        ear = Ear()
         self._redial.clear()
         while not (self._closing.is_set() or self._redial.is_set()) and time.monotonic() - alive < PATIENCE:
             ending, parcel = connection.ending, connection.take(TICK)
@@ -127,6 +129,8 @@ class Stream:
                     self._index = max(self._index + 1, first_index + parcel.number)
                     self._time, alive = next_time(self._time, step, parcel.arrival), parcel.arrival
                     self._publish(Frame.from_av(picture, self._index, self._time, converter))
+            with suppress(av.FFmpegError, ValueError):  # ValueError: the sound has changed its format
+                self.whistles += ear.hear(connection.sounds())
 
     def _publish(self, frame: Frame) -> None:
         if self.size == (0, 0):

@@ -4,7 +4,7 @@ import pytest
 from scipy.signal import lfilter
 
 from referee.video.recording import Recording
-from referee.video.sound import whistles
+from referee.video.sound import whistles, whistles_as_played
 from tests.builders import write_clip
 
 RATE = 44_100
@@ -45,6 +45,8 @@ def test_whistles_are_heard_through_noise_and_across_parts_but_no_clap_voice_or_
         with_sound(tmp_path / "hall.mp4", hall + 0.3 * pea * blasts),
     ]
     assert whistles(Recording(parts)) == pytest.approx([3, 8, 8.5], abs=0.08)
+    noticed = [time for time, blast in whistles_as_played(Recording(parts), 0) if blast]
+    assert noticed == pytest.approx([3.1, 8.1, 8.6], abs=0.13)
 
 
 def vowel(time, pitch, resonances):
