@@ -2,10 +2,11 @@
 
 python -m tests.bench.latency [rtsp|http] [SECONDS] [VIDEO]        Linux, with espeak-ng and aplay
 
-A camera in a process of its own loops the video (left out: the Sydney clip, or without ../shared the demo) as
-H.264 over RTSP or MJPEG over HTTP. The whole live job runs on it. A clip has too few calls for a 99th percentile,
-so about once a second a frame, drawn at random, ends in a call: a stop, or a resume. The rules run, but their own calls are off. It takes the rules' own way
-to the disk, the link and the voice. Times count from just before the camera sends that frame.
+A camera in a process of its own loops the video (left out: the Sydney clip, or without ../shared the demo)
+as H.264 over RTSP or MJPEG over HTTP, and a whole led match runs on it, without the window. A clip has too
+few calls for a 99th percentile. So the rules run with their calls off, and about once a second, when they
+are done with a frame, play is stopped or resumed. That takes a call's own way to the disk, the link and the
+voice. Times count from just before the camera sends that frame.
 """
 
 import multiprocessing
@@ -74,7 +75,7 @@ def film(pipe, video, protocol):
 
 
 def receive(pipe, fifo):
-    """The robots and the loudspeaker: when each packet came, with its stop flag, and when each sound began."""
+    """Robots and loudspeaker: when each packet came, with its stop flag, and when each sound began."""
     packets, sounds = [], []
 
     def robots():
@@ -130,9 +131,7 @@ def refereed(job, seconds):
             referee.act(action)
         cpu = time.process_time()
         match = referee.run(watch)
-        print(
-            f"CPU time of the referee's process: {1000 * (time.process_time() - cpu) / len(done):.1f} ms a frame"
-        )
+        print(f"CPU time: {1000 * (time.process_time() - cpu) / len(done):.1f} ms a frame")
     return done, calls, match
 
 

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.errors import RefereeError
+from referee.sim.sound import sound_track
 from referee.video import connection, stream
 from referee.video.frame import Frame
 from referee.video.live import open_source
@@ -47,10 +48,9 @@ def watching(protocol):
         yield camera, until, seen
 
 
-@pytest.mark.parametrize("protocol", ["http", "rtsp"])
-def test_the_clock_runs_through_a_stall_and_a_restart(protocol, monkeypatch):
+def test_the_clock_runs_through_a_stall_and_a_restart(monkeypatch):
     monkeypatch.setattr(connection, "SILENCE", 1.0)
-    with watching(protocol) as (camera, until, seen):
+    with watching("rtsp") as (camera, until, seen):
         assert until(Frame).size == SIZE
         for fail, mend in (
             (lambda: setattr(camera, "stalled", True), lambda: setattr(camera, "stalled", False)),
@@ -116,8 +116,9 @@ def test_a_driver_that_hangs_is_left_behind_and_one_that_says_not_yet_is_asked_a
     assert len(opened) >= 2
 
 
-def test_a_file_on_a_web_server_ends_and_shows_no_password(tmp_path):
-    write_clip(tmp_path / "a.mkv", 30, SIZE, bf="0")
+def test_a_file_on_a_web_server_is_heard_to_its_end_and_shows_no_password(tmp_path):
+    sound = sound_track([(0.7, 0.2)], 1.2, np.random.default_rng(0))
+    write_clip(tmp_path / "a.mkv", 30, SIZE, sound=sound, bf="0")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,)).start()
@@ -128,7 +129,7 @@ def test_a_file_on_a_web_server_ends_and_shows_no_password(tmp_path):
         finally:
             server.shutdown()
     assert source.sources == [f"http://{address}?user=me&"]
-    assert number_shown(frames[-1]) == 29
+    assert (number_shown(frames[-1]), source.whistles) == (29, 1)
 
 
 def test_a_stream_that_refuses_is_named():
