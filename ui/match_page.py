@@ -17,11 +17,11 @@ from referee.pipeline.replay import Replay
 
 from . import status, theme
 from .call_list import CallList
-from .difference_list import DifferenceList
 from .field_map import FieldMap
 from .link_panel import LinkPanel
 from .scoreboard import Scoreboard
 from .timeline import Timeline
+from .under_video import UnderVideo
 from .video_view import VideoView
 
 LIVE_REFRESH, ANALYSIS_REFRESH = 15, 100  # ms; an analysis has better use for the processor
@@ -39,7 +39,7 @@ class MatchPage(QWidget):
         self._no_game = GameState.opening(RuleBook.load(BOOK_NAMES[0]), "follow")
         self.scoreboard, self.video, self.map = Scoreboard(), VideoView(), FieldMap()
         self.calls, self.timeline = CallList(), Timeline()
-        self.link, self.differences, self.caption = LinkPanel(), DifferenceList(), theme.label("caption")
+        self.link, self.under_video = LinkPanel(), UnderVideo()
         self.notice, self.details = theme.label("notice"), theme.label("muted")
         self.play = theme.button("Play")
         self.start = theme.button("Go on  (Enter)", name="go")
@@ -50,18 +50,16 @@ class MatchPage(QWidget):
 
     def _lay_out(self) -> None:
         self.notice.setWordWrap(True)
-        for label in (self.details, self.caption):
-            label.setMinimumWidth(1)  # a long text must not widen the window
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.details.setMinimumWidth(1)  # a long path must not widen the window
         self.play.setFixedWidth(90)
         transport, picture, beside, middle = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
         for button in (self.play, self.start, self.stop):
             transport.addWidget(button)
         transport.addWidget(self.timeline, 1)
+        transport.addWidget(self.under_video.search)
         picture.addWidget(self.video, 1)
-        picture.addWidget(self.caption)
+        picture.addLayout(self.under_video)
         picture.addLayout(transport)
-        picture.addWidget(self.differences)
         for widget in (self.map, self.calls):
             widget.setFixedWidth(370)
             beside.addWidget(widget)
@@ -79,11 +77,11 @@ class MatchPage(QWidget):
         self._timer.timeout.connect(self._refresh)
         self.calls.reviewed.connect(self._review)
         self.calls.undone.connect(lambda: self.act(Undo(self._time)))
-        for picked in (self.calls.picked, self.differences.picked):
-            picked.connect(lambda time: self._seek(time - LEAD_IN))
+        for moments in (self.calls, self.under_video.differences, self.under_video.found):
+            moments.picked.connect(lambda time: self.seek(time - LEAD_IN))
         self.calls.list.currentRowChanged.connect(self._forget_drawing)
         self.map.numbered.connect(lambda track, player: self.act(NameRobot(self._time, track, player)))
-        self.timeline.sought.connect(self._seek)
+        self.timeline.sought.connect(self.seek)
         self._enter = QShortcut(self)
         self._enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])  # the second is the keypad's
         self._enter.setAutoRepeat(False)  # a held key must not run through ready and set
@@ -92,8 +90,8 @@ class MatchPage(QWidget):
         self.stop.clicked.connect(self._pause_or_stop)
         self.play.clicked.connect(self._pause_or_stop)
         QShortcut(QKeySequence("Space"), self).activated.connect(self._pause_or_stop)
-        QShortcut(QKeySequence("Left"), self).activated.connect(lambda: self._seek(self._time - SKIP))
-        QShortcut(QKeySequence("Right"), self).activated.connect(lambda: self._seek(self._time + SKIP))
+        QShortcut(QKeySequence("Left"), self).activated.connect(lambda: self.seek(self._time - SKIP))
+        QShortcut(QKeySequence("Right"), self).activated.connect(lambda: self.seek(self._time + SKIP))
 
     def watch(self, feed: Feed | None) -> None:
         """Close the present feed and show another."""
@@ -101,6 +99,7 @@ class MatchPage(QWidget):
         if self.feed:
             self.feed.close()
         self.feed, self._state = feed, None
+        self.under_video.watch(feed)
         application = QApplication.instance()
         assert application is not None
         application.removeEventFilter(self)
@@ -109,7 +108,6 @@ class MatchPage(QWidget):
         if feed:
             job = feed.job if isinstance(feed, RefereeFeed) else None
             self.play.setVisible(job is None)
-            self.caption.setVisible(bool(job and job.live))
             self.timeline.setEnabled(job is None)
             for button in (self.start, self.stop):
                 button.setVisible(bool(job and job.control))
@@ -159,7 +157,7 @@ class MatchPage(QWidget):
         elif self.stop.isVisibleTo(self):
             self.act(StopPlay(self._time))
 
-    def _seek(self, time: float) -> None:
+    def seek(self, time: float) -> None:
         if isinstance(self.feed, Replay):
             self.feed.seek(time)
 
@@ -184,7 +182,6 @@ class MatchPage(QWidget):
         if state is not self._state:
             self._state = state
             self.calls.show_log(log)
-            self.differences.show_differences(state.differences)
             step = next_step(state, self._time) if log else None
             self.start.setText(f"{step[0] if step else 'Go on'}  (Enter)")
             self.start.setEnabled(step is not None)
@@ -193,7 +190,7 @@ class MatchPage(QWidget):
         self.scoreboard.activity.setText(activity)
         self.notice.setText(feed.notice or "")
         self.notice.setVisible(feed.notice is not None)
-        self.caption.setText(feed.announcer.caption)
+        self.under_video.refresh(feed)
         link = None if feed.ended else feed.announcer.link
         robots = link.robots if link else []
         self.link.show_link(link, robots)
@@ -211,7 +208,7 @@ class MatchPage(QWidget):
         if feed.match is None:
             message = "" if feed.ended else "Finding the camera and the field…"
         else:
-            message = "No video" if moment.frame is None and moment.sightings else ""
+            message = feed.trouble or ("No video" if moment.frame is None and moment.sightings else "")
         self.video.show_moment(moment, camera, recent[-1] if recent else None, message)
         field = feed.match.field if feed.match else None
         self.map.show_moment(field, moment.sightings, state.sides, self.calls.selected, moment.spot)

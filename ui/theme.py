@@ -31,6 +31,7 @@ QMenuBar::item:selected, QMenu::item:selected {{ background: {RAISED}; }}
 QMenu {{ background: {PANEL}; border: 1px solid {RAISED}; padding: 4px; }}
 QMenu::item:disabled {{ color: {MUTED}; }}
 #scoreboard, QListWidget {{ background: {PANEL}; border: none; border-radius: 8px; outline: none; }}
+QLineEdit {{ background: {PANEL}; border: none; border-radius: 6px; padding: 8px; }}
 #score {{ font-size: 40px; font-weight: bold; }}
 #team, #clock {{ font-size: 22px; font-weight: bold; }}
 #caption {{ font-size: 18px; font-weight: bold; }}

@@ -9,9 +9,10 @@ from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from referee.errors import RefereeError
+from referee.match.destination import matches_folder
 from referee.match.folder import Match
 from referee.pipeline.feed import RefereeFeed
-from referee.pipeline.job import Job, default_folder, demo_clip, matches_folder, open_path
+from referee.pipeline.job import Job, default_folder, demo_clip, open_path
 from referee.pipeline.replay import Replay
 from referee.pipeline.settings import Settings
 from referee.speech.delivery import Delivery
@@ -87,6 +88,10 @@ class Window(QMainWindow):
             action.setCheckable(True)
             action.setChecked(True)
             action.toggled.connect(partial(self.page.video.switch, overlay))
+        view.addSeparator()
+        self.commentary = view.addAction("Commentary")
+        self.commentary.setCheckable(True)
+        self.commentary.toggled.connect(partial(setattr, self.page.under_video, "comments"))
 
     def _choose_video(self) -> None:
         if self._free() and (name := QFileDialog.getOpenFileName(self, "Open a video")[0]):

@@ -9,6 +9,7 @@ from referee.cli.options import (
     BallDiameter,
     Calls,
     CameraFile,
+    Commentary,
     DivisionName,
     FieldName,
     GcLog,
@@ -25,7 +26,9 @@ from referee.cli.options import (
 from referee.errors import RefereeError
 
 
-def demo(headless: Headless = False, out: Out = None, mute: Mute = False) -> None:
+def demo(
+    headless: Headless = False, out: Out = None, mute: Mute = False, commentary: Commentary = False
+) -> None:
     """Referee the bundled, simulated clip."""
     from referee.cli.running import has_window, run_in_terminal, run_in_window
     from referee.pipeline.job import Job, default_folder, demo_clip
@@ -34,7 +37,9 @@ def demo(headless: Headless = False, out: Out = None, mute: Mute = False) -> Non
 
     shown = has_window(headless)
     voice = Delivery() if shown and not mute else None
-    job = Job(demo_clip(), out or default_folder(), Settings(), live=shown, voice=voice)
+    job = Job(
+        demo_clip(), out or default_folder(), Settings(), live=shown, voice=voice, commentary=commentary
+    )
     (run_in_window if shown else run_in_terminal)(job)
 
 
@@ -109,6 +114,8 @@ def calibrate(
 
 def open_window(
     path: Annotated[Path | None, Argument(metavar="[VIDEO or MATCH]", help="What to show.")] = None,
+    at: Annotated[float, Option(metavar="SECONDS", min=0, help="Where a match's replay starts.")] = 0.0,
+    commentary: Commentary = False,
     out: Out = None,
     camera: CameraFile = None,
     field: FieldName = None,
@@ -132,4 +139,4 @@ def open_window(
     subject = open_path(path, out, settings) if path else None
     if not has_display():
         raise RefereeError("there is no display to open the window on; `referee analyze` needs none")
-    run_in_window(subject)
+    run_in_window(subject, commentary, at)

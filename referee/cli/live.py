@@ -15,6 +15,11 @@ def live(
     ],
     headless: shared.Headless = False,
     out: shared.Out = None,
+    size: own.Size = None,
+    rate: own.Rate = None,
+    record: own.Record = True,
+    resume: own.Resume = None,
+    fresh: own.Fresh = False,
     link: own.LinkKind = "off",
     protocol: own.ProtocolName = "hsl-v20",
     to: own.To = None,
@@ -22,6 +27,7 @@ def live(
     hands_free: own.HandsFree = False,
     delays: own.Delays = False,
     mute: shared.Mute = False,
+    commentary: shared.Commentary = False,
     voice: own.VoiceName = None,
     speech_rate: own.SpeechRate = None,
     volume: own.Volume = None,
@@ -59,7 +65,8 @@ def live(
         say(f"Controlling teams {numbers} with {protocol} packets to {control.host}:{control.port}.")
     elif link == "off" and (to or teams):
         say("Nothing is sent: --to and --teams need --link control or --link monitor.")
-    job = Job(open_source(source), out or default_folder(), settings, True, delivery, control, monitor)
+    pictures = open_source(source, size, rate)
+    job = Job(pictures, out or default_folder(), settings, True, delivery, control, monitor, commentary)
     (run_in_window if has_window(headless) else run_in_terminal)(job)
 
 

@@ -1,8 +1,28 @@
 """The options of `referee live`: the camera, the link and the voice."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
+
+CAMERA = "The camera and the recording"
+Size = Annotated[
+    str | None, Option(metavar="WxH", help="Left out, 1920x1080 or the next best.", rich_help_panel=CAMERA)
+]
+Rate = Annotated[
+    float | None, Option(metavar="FRAMES", help="Frames a second. Left out, 30.", rich_help_panel=CAMERA)
+]
+Record = Annotated[bool, Option(help="Save a camera's video with the match.", rich_help_panel=CAMERA)]
+Resume = Annotated[
+    Path | None,
+    Option(
+        metavar="MATCH", help="Go on with this match: its score, clock and penalties.", rich_help_panel=CAMERA
+    ),
+]
+Fresh = Annotated[
+    bool,
+    Option("--fresh", help="Begin a new match, though the last one was cut off.", rich_help_panel=CAMERA),
+]
 
 LINK = "The link to the robots"
 LinkKind = Annotated[

@@ -65,4 +65,5 @@ Out = Annotated[
     Path | None, Option(metavar="DIR", help="The match folder. Left out, a new one in your data folder.")
 ]
 Headless = Annotated[bool, Option("--headless", help="Print the calls instead of opening the window.")]
+Commentary = Annotated[bool, Option("--commentary", help="Comment on the play between the calls.")]
 Mute = Annotated[bool, Option("--mute", help="Do not speak the calls.")]

@@ -15,10 +15,13 @@ from referee.errors import RefereeError
 from referee.game.state import GameState
 from referee.game.words import placing, situation
 from referee.geometry.camera import Camera
+from referee.geometry.records import Scene
 from referee.match.folder import Match
+from referee.pipeline.announcer import Announcer
 from referee.pipeline.job import Job
 from referee.pipeline.judging import Judge
 from referee.speech.announcements import forfeits
+from referee.video.frame import Frame
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
 
@@ -55,27 +58,37 @@ def has_window(headless: bool) -> bool:
     return not headless and has_display()
 
 
-def run_in_window(subject: Job | Match | None) -> None:
+def run_in_window(subject: Job | Match | None, commentary: bool = False, start: float = 0.0) -> None:
+    """`commentary` and `start` are for a replay."""
     try:
         from referee.ui.application import run_window
     except ImportError as error:
         raise RefereeError(f"the window cannot open ({error}); ./run installs Qt's libraries") from error
-    run_window(subject, _on_interrupt)
+    run_window(subject, _on_interrupt, commentary, start)
 
 
 def run_in_terminal(job: Job) -> None:
+    announcer = Announcer(job.commentary)
     with ExitStack() as stack:
         with calibrating():
-            referee = stack.enter_context(job.start(warn))
+            referee = stack.enter_context(job.start(warn, announcer))
         assert referee.match.camera is not None
         say(describe_camera(referee.match.camera))
         _describe_rules(referee.match)
-        if job.mode == "lead" and not job.settings.hands_free:
+        if job.control and referee.match.state.held:
+            warn("The robots are held: only the window can go on. Start again without --headless.")
+        elif job.mode == "lead" and not job.settings.hands_free:
             warn("The robots are held in `initial`: only the window can start play. Or give --hands-free.")
         referee.listeners.append(_print_changes)
         with _on_interrupt(referee.stop), Progress(console=console, transient=True) as progress:
             bar = progress.add_task("Refereeing", total=job.source.duration)
-            match = referee.run(lambda frame, _: progress.update(bar, completed=frame.time), job.live)
+
+            def watch(frame: Frame, scene: Scene) -> None:
+                progress.update(bar, completed=frame.time)
+                if remark := announcer.see(scene, referee.match.state, referee.match.field):
+                    tell(scene.time, remark)
+
+            match = referee.run(watch)
     _print_result(match)
     if match.summary.status == "interrupted":
         warn(f"referee: {match.summary.problem}")
@@ -92,10 +105,10 @@ def judge_in_terminal(judge: Judge) -> None:
 
 
 def _describe_rules(match: Match) -> None:
-    offset = match.summary.gc_offset
-    say(
-        f"Rules {match.summary.rules}." + ("" if offset is None else f" Time 0 is {offset:g} s into the log.")
-    )
+    summary = match.summary
+    evidence = f", {summary.gc_aligned_by}" if summary.gc_aligned_by else ""
+    log = "" if summary.gc_offset is None else f" Time 0 is {summary.gc_offset:g} s into the log{evidence}."
+    say(f"Rules {summary.rules}.{log}")
 
 
 @contextmanager

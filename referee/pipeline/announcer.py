@@ -3,12 +3,15 @@
 import time
 
 from referee.game.state import GameState
+from referee.geometry.field import Field
+from referee.geometry.records import Scene
 from referee.link.base import Link
 from referee.link.control import Controller
 from referee.link.monitor import Monitor
 from referee.speech.announcements import advice, announcements
 from referee.speech.lines import Line, Rank
 from referee.speech.voice import Voice
+from referee.stats.commentary import Commentator
 
 CAPTION_SECONDS = 4.0
 
@@ -16,7 +19,9 @@ CAPTION_SECONDS = 4.0
 class Announcer:
     """A job gives it the voice and the link, where it has them. Captions need neither."""
 
-    def __init__(self) -> None:
+    def __init__(self, comments: bool = False) -> None:
+        self.comments = comments
+        self._commentator: Commentator | None = None
         self.voice: Voice | None = None
         self.link: Link | None = None
         self._shown: tuple[tuple[float, Line], ...] = ()
@@ -32,6 +37,13 @@ class Announcer:
         if clearance and not clearance.is_given:  # robots that we cannot stop must hear no whistle of ours
             lines = [line._replace(blasts=()) for line in lines]
         self.say(*lines, aloud=not (clearance and clearance.rival))
+
+    def see(self, scene: Scene, state: GameState, field: Field) -> str | None:
+        """The commentator's remark, if it makes one."""
+        self._commentator = (self._commentator or Commentator(field)) if self.comments else None
+        if remark := self._commentator and self._commentator.update(scene, state):
+            self.say(Line(remark, Rank.COMMENTARY))
+        return remark or None
 
     def notify(self, words: str) -> None:
         self.say(

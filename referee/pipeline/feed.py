@@ -4,6 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from referee.errors import RefereeError
@@ -33,6 +34,7 @@ class Feed(ABC):
         self.name, self.duration, self.match = name, duration, match
         self.moment = Moment()
         self.notice: str | None = None
+        self.trouble: str | None = None  # why no calls can be made
         self.announcer = Announcer()
         self._closing = False
         self._thread = threading.Thread(target=self._guarded, name="feed", daemon=True)
@@ -43,6 +45,9 @@ class Feed(ABC):
 
     @abstractmethod
     def act(self, action: Action) -> None: ...
+
+    def warn(self, warning: str) -> None:
+        self.notice = warning
 
     def close(self) -> None:
         self._closing = True
@@ -81,18 +86,17 @@ class RefereeFeed(Feed):
     def _work(self) -> None:
         with closing(self.job.source.frames()) as frames:
             self.moment = Moment(frame=next(frames, None))
-        with self.job.start(self._warn, self.announcer) as referee:
+        with self.job.start(self.warn, self.announcer) as referee:
             self._referee, self.match = referee, referee.match
             if self._closing:
                 referee.stop()
-            referee.run(self._watch, self.job.live)
+            referee.run(partial(self._watch, referee))
 
-    def _watch(self, frame: Frame, scene: Scene) -> None:
-        spot = self._referee.official.spot if self._referee else None
-        self.moment = Moment(frame.time, frame, sightings(scene), spot)
-
-    def _warn(self, warning: str) -> None:
-        self.notice = warning
+    def _watch(self, referee: Referee, frame: Frame, scene: Scene) -> None:
+        self.trouble = referee.trouble
+        self.moment = Moment(frame.time, frame, sightings(scene), referee.official.spot, referee.camera)
+        if self.job.live:
+            self.announcer.see(scene, referee.match.state, referee.match.field)
 
     def _interrupt(self) -> None:
         if self._referee:

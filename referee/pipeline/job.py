@@ -1,6 +1,6 @@
 """A run as the user asked for it, for the command line and the window alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,24 +8,23 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from referee.game.state import Mode
-from referee.link.base import Link, Tell
+from referee.link.base import Link
 from referee.link.control import Controller
 from referee.link.monitor import Monitor
 from referee.link.target import Monitored, Target
+from referee.match.destination import matches_folder
 from referee.match.folder import Match
 from referee.match.layout import SUMMARY
 from referee.pipeline.announcer import Announcer
 from referee.pipeline.refereeing import Referee
+from referee.pipeline.session import Warn
 from referee.pipeline.settings import Settings
 from referee.speech.delivery import Delivery
 from referee.speech.voice import Voice
-from referee.video.live import Source, Stream
+from referee.video.live import Source
 from referee.video.recording import Recording
-
-Warn = Callable[[str], None]
+from referee.video.stream import Stream
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Job:
     voice: Delivery | None = None  # none is mute
     control: Target | None = None
     monitor: Monitored | None = None
+    commentary: bool = False
 
     @property
     def mode(self) -> Mode:
@@ -46,20 +46,15 @@ class Job:
     def start(self, warn: Warn, announcer: Announcer | None = None) -> Iterator[Referee]:
         """A referee that is ready to run, with the link and the announcer listening to it."""
         announcer = announcer or Announcer()
-
-        def tell(sentence: str, words: str | None) -> None:
-            warn(sentence)
-            if words:
-                announcer.notify(words)
-
         with ExitStack() as stack:
             if isinstance(self.source, Stream):
                 stack.enter_context(closing(self.source))
-            referee = Referee(self.source, self.out, self.settings, self.control is not None)
+            referee = Referee(self.source, self.out, self.settings, self.control is not None, self.live, warn)
+            referee.notices.append(announcer.notify)
             if self.voice:
                 announcer.voice = stack.enter_context(closing(Voice(warn, self.voice)))
             with referee.running():
-                announcer.link = link = self._link(referee, tell)
+                announcer.link = link = self._link(referee)
             if link:  # first, so that robots never wait for the voice
                 stack.enter_context(closing(link))
                 referee.listeners.append(lambda _, after: link.update(after))
@@ -67,15 +62,11 @@ class Job:
                 referee.listeners.append(announcer.hear)
             yield referee
 
-    def _link(self, referee: Referee, tell: Tell) -> Link | None:
-        game = referee.match.state, referee.official.post, lambda: referee.time, tell
+    def _link(self, referee: Referee) -> Link | None:
+        game = referee.match.state, referee.official.post, lambda: referee.time, referee.tell
         if self.control:
             return Controller(self.control, self.settings.division_on(referee.match.field), *game)
         return Monitor(self.monitor, *game) if self.monitor else None
-
-
-def matches_folder() -> Path:
-    return user_data_path("referee", appauthor=False) / "matches"
 
 
 def default_folder() -> Path:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from referee.game.controller.post import Post
 from referee.game.divisions import DIVISIONS
+from referee.geometry.records import SIDES
 from referee.link.control import Controller
 from referee.link.fields import control_fields
 from referee.link.network import ALL_ON_THIS_COMPUTER, Ports
@@ -66,6 +67,14 @@ def waiting(end):
 def packet(state, protocol=HSL_V20, teams=TEAMS, header="RGme", time=None):
     fields = control_fields(state, state.time if time is None else time, teams, MIDDLE, protocol)
     return protocol.encode(fields | {"header": header})
+
+
+def gist(state):
+    teams = [
+        (state.name(side), state.score(side), [bool(each.penalty) for each in state.team(side).players[:11]])
+        for side in SIDES
+    ]
+    return state.period, state.stage, state.set_play, state.kicking, state.stopped, teams
 
 
 def loopback_target(protocol=HSL_V20, delays=False):
@@ -152,8 +161,10 @@ def expected_belief(state, robot, league):
     stage = {"timeout": "initial", "standby": "standby" if league == "spl" else "initial"}
     belief |= {"moves": state.robots_move, "state": stage.get(state.stage, state.stage), "set_play": set_play}
     if league == "hl" and set_play:
-        is_taken = set_play == "penalty_kick" and state.in_play
-        return belief | {"state": "playing", "set_play": None if is_taken else set_play}
+        age = state.book.set_plays[set_play].seconds - (state.countdown or 0)
+        is_free = state.in_play and (set_play == "penalty_kick" or age >= 17)
+        belief["moves"] &= is_free or set_play == "penalty_kick" or age < 15
+        return belief | {"state": "playing", "set_play": None if is_free else set_play}
     if league != "hsl" and state.stopped:
         return belief | {"state": "set", "set_play": set_play if set_play == "penalty_kick" else None}
     return belief
@@ -161,7 +172,9 @@ def expected_belief(state, robot, league):
 
 def all_follow(robots, desk):
     for robot in robots:
-        robot.comes_to_believe(**expected_belief(desk.log.state, robot, desk.target.protocol.league))
+        robot.comes_to_believe(
+            **expected_belief(desk.log.state.at(desk.time), robot, desk.target.protocol.league)
+        )
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from referee.game.log import GameLog
 from referee.game.official import Official
 from referee.game.state import Difference
 from referee.geometry.field import Field
-from referee.geometry.records import SIDES, Scene, Sides
+from referee.geometry.records import Scene, Sides
 from referee.link.layouts import MONITOR_REQUEST
 from referee.link.monitor import Monitor
 from referee.link.protocols import HL_V12, HSL_V20, PROTOCOLS, decode
@@ -22,7 +22,7 @@ from referee.match.folder import Match
 from referee.speech.announcements import advice
 from tests.builders import HSL, SPL, led, made, write_match
 from tests.game.logs import replayed
-from tests.link.rig import free_ports, packet, udp, until, waiting
+from tests.link.rig import free_ports, gist, packet, udp, until, waiting
 
 
 class Beside:
@@ -44,14 +44,6 @@ class Beside:
         for decision in decisions:
             assert self.theirs.append(decision)
         return self.log.state
-
-
-def gist(state):
-    teams = [
-        (state.name(side), state.score(side), [bool(each.penalty) for each in state.team(side).players[:11]])
-        for side in SIDES
-    ]
-    return state.period, state.stage, state.set_play, state.kicking, state.stopped, teams
 
 
 @pytest.mark.parametrize("name", ["hsl_v20", "hsl_v19", "spl_v18"])

@@ -1,17 +1,22 @@
+import sys
 import threading
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
 from referee.ui import theme
 from referee.ui.window import Window
 
 from referee import Match
-from referee.link.target import Target
+from referee.game.actions import Penalize
+from referee.link.target import Monitored, Target
 from referee.pipeline.job import Job
 from referee.pipeline.replay import Replay
 from referee.pipeline.settings import Settings
+from referee.speech.delivery import Delivery
 from referee.video.recording import Recording
-from tests.builders import STATE, STOPPED, camera, made, number_shown, write_clip, write_match
+from tests.builders import STATE, STOPPED, camera, led, made, number_shown, write_clip, write_match
+from tests.link.rig import free_ports, loopback_target, packet, squad, udp
 
 PATIENCE = 120_000  # ms; the first frame may have to wait for the compiler
 
@@ -59,7 +64,7 @@ def test_keys_settle_a_proposal_in_the_window_and_in_the_folder(window, qtbot, u
     ):
         qtbot.keyClick(window.page.calls.list, key, modifier)
         until(lambda score=f"{blue} : {red}": board.score.text() == score)
-        assert goals(match.folder) == {"blue": blue, "red": red}
+        until(lambda counts={"blue": blue, "red": red}: goals(match.folder) == counts)
     assert not board.left.unconfirmed.isVisible()
     assert {row.statistic for row in match.statistics} >= {"distance", "falls"}
 
@@ -141,6 +146,7 @@ def test_led_robots_wait_for_enter_and_stop_on_space(window, qtbot, until, robot
     ):
         qtbot.keyClick(window.page.calls.list, key)
         heard(*now)
+    assert window.page.under_video.caption.text().endswith("Playing")  # though it is mute
 
     menu = window.game_menu
     menu.popup(QPoint())
@@ -154,3 +160,63 @@ def test_led_robots_wait_for_enter_and_stop_on_space(window, qtbot, until, robot
     window.close()
     assert robots.packets()[-1][STOPPED] == 1
     assert Match.open(tmp_path / "match").summary.status == "complete"
+
+
+def test_a_replay_is_searched_and_a_click_goes_to_the_find(window, qtbot, until, match):
+    window.open(match.folder)
+    page, under = window.page, window.page.under_video
+    page.seek(1.5)
+    until(lambda: page.feed.moment.time > 1)
+    qtbot.keyClicks(under.search, "Red kick")
+    until(
+        lambda: [under.found.item(row).text() for row in range(under.found.count())] == ["0:00   Kick-in red"]
+    )
+    qtbot.mouseClick(under.found.viewport(), Qt.LeftButton, pos=QPoint(20, 8))
+    until(lambda: page.feed.moment.time == 0)
+    assert [call.status for call in page.feed.match.calls] == ["called", "proposed"]  # R was no verdict
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux broadcasts on loopback")
+def test_the_robots_links_are_shown_and_a_rival_silences_packets_and_voice(
+    window, qtbot, until, loudspeaker, monkeypatch, tmp_path
+):
+    video, target, panel = write_clip(tmp_path / "a.mp4", 100, rate=2), loopback_target(), window.page.link
+    with squad(target, players=1) as (left, _), udp() as rival:
+        window.show_subject(job(tmp_path, video, live=True, voice=Delivery(), control=target))
+        left.order("pose", -2000, 1000, 0, 1)
+        until(lambda: "fallen" in panel.teams["left"].text())
+        assert panel.teams["right"].text().count("●") == 1
+        assert panel.status.text().startswith("Controlling teams 5 and 14")
+        ring = window.page.map.place((-2, 1)).toPoint() + QPoint(13, 0)
+        assert QColor(colour_at(window.page.map, ring)).red() > 2 * QColor(theme.TURF).red()
+        rival.sendto(packet(led().state, teams=(5, 6)), (target.host, target.port))
+        until(panel.take_over.isVisible)
+        assert "Another controller names one of our teams" in window.page.notice.text()
+        for _ in range(4):
+            qtbot.keyClick(window.page.calls.list, Qt.Key_Return)
+        until(lambda: "Playing" in window.page.under_video.caption.text())
+        monkeypatch.setattr("referee.link.clearance.SILENT_SECONDS", 0)
+        until(panel.take_over.isEnabled)
+        panel.take_over.click()
+        left.comes_to_believe(state="playing")
+        window.close()
+    assert len(loudspeaker()) == 1  # "Another controller", and no whistle
+
+
+def test_a_monitor_shows_the_official_game_and_where_we_differ(window, until, tmp_path):
+    ports, page = free_ports(), window.page
+    video = write_clip(tmp_path / "a.mp4", 100, rate=2)
+    window.show_subject(job(tmp_path, video, live=True, monitor=Monitored("127.0.0.1", ports=ports)))
+    theirs = led(made(side="right"))
+
+    def hears(condition):
+        with udp() as controller:
+            controller.sendto(packet(theirs.state, header="RGTD"), ("127.0.0.1", ports.control))
+        return condition()
+
+    until(lambda: hears(lambda: page.scoreboard.score.text() == "0 : 1"))
+    assert theirs.append(Penalize(2, "left", 2, "pushing"))
+    until(lambda: hears(page.under_video.differences.isVisible))
+    assert page.under_video.differences.item(0).text().endswith("We: no call. Referee: Pushing blue 2.")
+    assert (page.scoreboard.left.name.text(), page.start.isVisible()) == ("Blue", False)
+    assert page.link.status.text().startswith("Monitoring 127.0.0.1 (teams 5 and 14)")
