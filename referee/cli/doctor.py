@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from referee.cli.camera_options import Rate, Size
+from referee.cli.live_options import Rate, Size
 from referee.cli.options import FieldName
 from referee.errors import RefereeError
 
@@ -47,7 +47,7 @@ def doctor(
     report.add("Network", checkup.controllers(host, port))
     report.add("Disk", checkup.disk(out or matches_folder()))
     report.add("Speed", checkup.speed(checkup.frames_a_second(width), width, needed))
-    raise Exit(report.has_failed)
+    raise Exit(int(report.has_failed))
 
 
 class _Report:

@@ -28,7 +28,7 @@ from referee.vision.perception import Perception
 
 LEAST_RATE, LEAST_WIDTH = 20, 1280
 LISTENING = 1.5  # seconds; a controller sends twice in each
-TIMED_FRAMES = 45
+UNTIMED_FRAMES, TIMED_FRAMES = 3, 48  # the first ones set things up
 BYTES_A_MINUTE, MINUTES = 75 * 10**6, 40  # of video at 10 Mbit/s; of a match with its break
 
 
@@ -127,17 +127,17 @@ def frames_a_second(width: int) -> float:
     """Decoded, refereed and saved one after the other. A match spreads that over several cores."""
     warm_up()
     camera = demo_camera().resized((width // 2 * 2, width * 9 // 32 * 2))
-    perception = Perception(camera)
+    perception, times = Perception(camera), []
 
     def perceived() -> Iterator[Frame]:
-        for frame in demo_frames(TIMED_FRAMES, camera.size):
+        for frame in demo_frames(UNTIMED_FRAMES + TIMED_FRAMES, camera.size):
+            times.append(time.perf_counter())
             perception.update(frame)
             yield frame
 
     with TemporaryDirectory() as folder:
-        start = time.perf_counter()
         encode(Path(folder) / "trial.mp4", perceived())
-        return TIMED_FRAMES / (time.perf_counter() - start)
+        return TIMED_FRAMES / (time.perf_counter() - times[UNTIMED_FRAMES])
 
 
 def speed(achieved: float, width: int, needed: float) -> Finding:

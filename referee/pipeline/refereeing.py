@@ -64,7 +64,7 @@ class Referee(Session):
         fault = self._sight.fault if isinstance(self._sight, Lookout) else None
         return f"Camera {fault}" if fault else None
 
-    def run(self, watch: Watcher | None = None, live: bool = False) -> Match:
+    def run(self, watch: Watcher | None = None) -> Match:
         """While there is `trouble`, `watch` gets the last frame at the running time, and an empty scene."""
         with self.running(), closing(self._views()) as views:
             for frame, scene in views:

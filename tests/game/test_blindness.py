@@ -23,7 +23,7 @@ def blind(pitch, seconds, forgetting=True):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "ball"), [(40, (-2.5, -2.0)), (2, (-2.5, -3.3))], ids=["seems stuck", "seems out"]
+    ("seconds", "ball"), [(40, None), (2, (-2.5, -3.3))], ids=["seems stuck", "seems out"]
 )
 def test_what_was_seen_before_a_gap_gives_no_call_after_it(seconds, ball):
     def told(forgetting):
@@ -41,7 +41,7 @@ def test_calls_are_made_again_after_a_gap():
 
 def test_timers_run_on_but_hands_free_starts_nothing_unseen():
     pitch = Pitch("lead", hands_free=True).act(StartSetPlay, "kick_off", "left").wait(1)
-    assert blind(pitch, SPL.set_plays["kick_off"].ready_seconds + 20).state.stage == "set"
+    assert blind(pitch, 70).state.stage == "set"
     assert pitch.wait(1).state.stage == "set"
     assert pitch.wait(5).state.stage == "playing"
     assert blind(pitch, SPL.half_seconds + 1).state.stage == "finished"

@@ -21,7 +21,8 @@ from tests.builders import camera, contents, made, write_clip, write_match
 def start(tmp_path):
     camera().save(tmp_path / "pole.json")
     video = write_clip(tmp_path / "a.mp4")
-    return lambda: Referee(Recording([video]), tmp_path / "match", Settings(camera=tmp_path / "pole.json"))
+    settings = Settings(camera=tmp_path / "pole.json")
+    return lambda live=False: Referee(Recording([video]), tmp_path / "match", settings, live=live)
 
 
 def at_frame(index, act):
@@ -73,8 +74,8 @@ def test_ctrl_c_keeps_what_was_read(start, tmp_path):
 
 def test_stopping_ends_a_live_match_properly_but_interrupts_an_analysis(start):
     for live, status in ((True, "complete"), (False, "interrupted")):
-        running = start()
-        summary = running.run(at_frame(0, running.stop), live).summary
+        running = start(live)
+        summary = running.run(at_frame(0, running.stop)).summary
         assert (summary.status, summary.frames) == (status, 1)
 
 
