@@ -24,6 +24,10 @@ Doubt = Annotated[tuple[Metres, ...], pydantic.Field(min_length=PARAMETERS, max_
 SAME_SHAPE = 0.01  # encoders round a picture's sides, as in 854x480 or 1920x1088
 
 
+def same_shape(size: tuple[int, int], other: tuple[int, int]) -> bool:
+    return abs(other[0] * size[1] - other[1] * size[0]) < SAME_SHAPE * other[1] * size[0]
+
+
 class Lens(pydantic.BaseModel):
     """Lengths are in half picture widths, so one lens serves every resolution."""
 
@@ -53,7 +57,7 @@ class Camera(pydantic.BaseModel):
     # Independent ways in which `parameters` may be off, each by one standard deviation.
     doubts: tuple[Doubt, ...] = pydantic.Field(default=(), max_length=PARAMETERS, repr=False)
     stray: float = pydantic.Field(default=0.0, ge=0, le=10)  # metres between the paint and the field's lines
-    scale_from: str = ""  # for a field whose size was fitted: the measure that its metres rest on
+    assumed: str = ""  # for the user: what a fitted field's scale rests on, and which measures are guesses
 
     @classmethod
     def load(cls, path: str | Path) -> "Camera":
@@ -69,9 +73,10 @@ class Camera(pydantic.BaseModel):
     def from_parameters(
         cls, parameters: Array, size: tuple[int, int], field: Field, error: float = 0.0
     ) -> "Camera":
+        """The field is not checked, as a fit may pass through fields that cannot be."""
         x, y, z, pan, tilt, roll, focal, bend, aspect, u, v, stretch = parameters.tolist()
         lens = Lens(focal=focal, bend=bend, aspect=aspect, centre=(u, v), stretch=stretch)
-        return cls(
+        return cls.model_construct(
             size=size, lens=lens, position=(x, y, z), pan=pan, tilt=tilt, roll=roll, field=field, error=error
         )
 
@@ -90,7 +95,7 @@ class Camera(pydantic.BaseModel):
     def resized(self, size: tuple[int, int]) -> "Camera":
         """The same camera for the same picture at another resolution."""
         (width, height), (new_width, new_height) = self.size, size
-        if abs(new_width * height - new_height * width) >= SAME_SHAPE * new_height * width:
+        if not same_shape(self.size, size):
             raise RefereeError(
                 f"the camera was calibrated on {width}x{height} pictures, "
                 f"which have another shape than {new_width}x{new_height}"
@@ -132,13 +137,16 @@ class Camera(pydantic.BaseModel):
         even = np.broadcast_to(self.error**2 / 2 * np.eye(2), (*points.shape, 2))
         if not self.doubts:
             return even
+        moves = self.sensitivity(points) @ np.transpose(self.doubts)
+        own = moves @ np.swapaxes(moves, -1, -2) + self.stray**2 * np.eye(2)
+        return np.where(np.isfinite(own), own, even)
+
+    def sensitivity(self, points: Array) -> Array:
+        """(..., 2, 12) metres by which each of `parameters` moves (..., 2) places on the ground, or NaN."""
         ground = np.pad(points.reshape(-1, 2), ((0, 0), (0, 1)))
         places, slopes = project_with_slopes(_arrays(self.parameters, self.size)[0], ground)
-        seen = np.isfinite(places[0, :, :1, None])
-        slopes = np.where(seen, slopes[0], np.eye(2, PARAMETERS))
-        moves = np.linalg.solve(slopes[..., :2], slopes @ np.transpose(self.doubts))
-        own = moves @ moves.transpose(0, 2, 1) + self.stray**2 * np.eye(2)
-        return np.where(seen, own, even.reshape(-1, 2, 2)).reshape(even.shape)
+        slopes = np.where(np.isfinite(places[0, :, :1, None]), slopes[0], np.nan)
+        return np.linalg.solve(slopes[..., :2], slopes).reshape(*points.shape, PARAMETERS)
 
 
 @lru_cache(maxsize=16)

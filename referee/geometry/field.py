@@ -22,7 +22,7 @@ Length = Annotated[float, pydantic.Field(gt=0, le=50)]
 OptionalLength = Annotated[float, pydantic.Field(ge=0, le=50)]  # 0: the field has no such marking
 
 
-def _plain(word: object) -> str:
+def plain_word(word: object) -> str:
     return re.sub(r"[\s_-]", "", str(word)).lower().replace("center", "centre")
 
 
@@ -38,11 +38,13 @@ class _RuleBookFormat(pydantic.BaseModel):
         if not isinstance(document, dict):
             return document
         known = {
-            _plain(key): name for name, own in cls.model_fields.items() for key in (name, own.alias or name)
+            plain_word(key): name
+            for name, own in cls.model_fields.items()
+            for key in (name, own.alias or name)
         }
         matched = {}
         for key, value in document.items():
-            plain = _plain(key).replace("goalbox", "goal")  # the 2021 rule book's name for the goal area
+            plain = plain_word(key).replace("goalbox", "goal")  # the 2021 rule book's name for the goal area
             if plain in known:
                 matched[cls.model_fields[known[plain]].alias] = value
             elif near := get_close_matches(plain, known, 1, 0.8):
@@ -78,7 +80,7 @@ class Field(_RuleBookFormat):
     goal: Goal
     line_width: Annotated[float, pydantic.Field(gt=0, le=0.5)] = 0.05
     corner_arc_radius: OptionalLength = 0
-    measured_to: Annotated[Literal["centre", "outer"], pydantic.BeforeValidator(_plain)] = "centre"
+    measured_to: Annotated[Literal["centre", "outer"], pydantic.BeforeValidator(plain_word)] = "centre"
     # What usually plays on this field, for users who do not say.
     robot_height: tuple[Length, Length] = (0.57, 0.57)
     ball_diameter: Length = 0.1
@@ -139,6 +141,19 @@ class Field(_RuleBookFormat):
         return self.goal.height + self.goal.post_diameter / 2
 
     @property
+    def areas(self) -> dict[str, tuple[float, float]]:
+        """The far front corner of the right goal area and penalty area, if the field has them."""
+        marks = self.markings
+        return {
+            name: (self.half_length - depth + 2 * self._inset, width / 2 - self._inset)
+            for name, depth, width in (
+                ("goal_area", marks.goal_area_length, marks.goal_area_width),
+                ("penalty_area", marks.penalty_area_length, marks.penalty_area_width),
+            )
+            if depth and width
+        }
+
+    @property
     def grid(self) -> Array:
         """(n, 2) places spread evenly over the field, its outline included."""
         shares = np.stack(np.meshgrid(np.linspace(-1, 1, 19), np.linspace(-1, 1, 13)), axis=-1)
@@ -149,13 +164,8 @@ class Field(_RuleBookFormat):
         """Every painted line as an (n, 2) polyline."""
         x, y, marks = self.half_length, self.half_width, self.markings
         half: list[Array] = [np.array([(x, -y), (x, y)])]
-        for depth, width in (
-            (marks.goal_area_length, marks.goal_area_width),
-            (marks.penalty_area_length, marks.penalty_area_width),
-        ):
-            if depth and width:
-                front, side = x - depth + 2 * self._inset, width / 2 - self._inset
-                half.append(np.array([(x, -side), (front, -side), (front, side), (x, side)]))
+        for front, side in self.areas.values():
+            half.append(np.array([(x, -side), (front, -side), (front, side), (x, side)]))
         if marks.penalty_cross_distance:
             arms = np.array([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]]) * marks.penalty_cross_size / 2
             half.extend(arms + np.array([self.penalty_mark_x, 0]))

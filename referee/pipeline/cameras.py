@@ -13,6 +13,7 @@ from referee.video.live import Source
 from referee.vision import calibration
 
 ATTEMPTS = 4  # of five seconds each
+MARKED_SECONDS = 1.0  # of video whose lines sharpen a camera from marks
 SAME_SIZE = 0.05  # metres by which two fields' outlines may differ and still share a calibration
 
 
@@ -48,7 +49,9 @@ def calibrate_file(path: Path, out: Path, field_name: str | None, marks: Path | 
     if marks is None:
         camera = find_camera(video, field)
     else:
-        camera = _resized(calibration.calibrate_from_marks(marks, field), video.size, marks)
+        with closing(video.frames()) as frames:
+            picture = calibration.empty_field(frames, MARKED_SECONDS)
+        camera = _resized(calibration.calibrate_from_marks(marks, field, picture), video.size, marks)
     with writing(out):
         camera.save(out)
     return camera

@@ -1,15 +1,14 @@
 """Finding a camera again that has been moved: its lens and its field are known, and its pose roughly."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
-from referee.errors import RefereeError
 from referee.geometry import projection as p
-from referee.geometry.camera import Camera
+from referee.geometry.camera import Camera, same_shape
 from referee.geometry.records import Array
 from referee.vision.calibration.align import Aligner
+from referee.vision.calibration.bump import SPOILS
 from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import weigh
 from referee.vision.calibration.fit import HIGHEST, LOWEST, Fit, Prior, trusted
@@ -23,34 +22,40 @@ from referee.vision.calibration.register import register
 MOVE = np.array([0.25, 0.25, 0.1, 0.12, 0.08, 0.04, *[1e-6] * 6])
 GUESSES = 2000
 ROUNDS = ((200, (40, 30, 20, 15, 10)), (30, (10, 8, 6, 4, 3, 3)))
-SAME_PLACE = 1.0  # working pixels, root mean square over the field in view
 
 
-def still_fits(camera: Camera, picture: Array) -> bool:
-    """Whether the lines in a BGR picture lie where the camera has them."""
-    try:
-        view = find_lines(picture)
-        camera = camera.resized(view.size)
-    except RefereeError:
-        return False
-    fit = _on_lines(view, camera, np.array(camera.parameters))
+def still_fits(camera: Camera, picture: Array, before: Array | None = None) -> bool:
+    """Whether a BGR picture shows the field where the camera has it. `before` is as for `recalibrate`."""
+    fit = _found(camera, picture, before, search=False)
     if fit is None:
         return False
-    points = Model.of(camera.field, 0.1).drawn(view, fit.parameters).points
-    shifts = fit.rough_camera(view.size).to_pixels(points) - camera.to_pixels(points)
-    return bool(np.sqrt(np.square(shifts).sum(axis=1).mean()) < SAME_PLACE)
+    points = Model.of(camera.field, 0.1).points
+    points = points[camera.sees(points)]
+    shifts = fit.rough_camera(camera.size).to_pixels(points) - camera.to_pixels(points)
+    return bool(np.sqrt(np.square(shifts).sum(axis=1).mean()) < SPOILS * camera.size[0])
 
 
 def recalibrate(camera: Camera, picture: Array, before: Array | None = None) -> Camera:
     """The camera's new pose, from a BGR picture. One that it took `before` it moved does without lines."""
-    camera.resized((picture.shape[1], picture.shape[0]))
+    fit = _found(camera, picture, before, search=True)
+    if fit is None:
+        raise CalibrationError("the field cannot be found from near where the camera was")
+    # The old doubts carry over, as the lens is taken on trust.
+    doubts = np.reshape(camera.doubts, (-1, p.PARAMETERS))
+    moved = fit.rough_camera(camera.size).model_copy(update={"assumed": camera.assumed})
+    return trusted(moved, fit.covariance + doubts.T @ doubts, max(fit.miss, camera.stray))
+
+
+def _found(camera: Camera, picture: Array, before: Array | None, search: bool) -> Fit | None:
+    if not all(same_shape(camera.size, own.shape[1::-1]) for own in (picture, before) if own is not None):
+        return None
     with suppress(CalibrationError):
         view = find_lines(picture)
-        if fit := _on_lines(view, camera, _search(view, camera)):
-            return _moved(camera, fit)
-    if before is not None and (fit := register(camera, before, picture, _near(camera))):
-        return _moved(camera, replace(fit, miss=camera.stray))
-    raise CalibrationError("the field cannot be found from near where the camera was")
+        if fit := _on_lines(view, camera, _search(view, camera) if search else np.array(camera.parameters)):
+            return fit
+    with suppress(CalibrationError):
+        return None if before is None else register(camera, before, picture, _near(camera))
+    return None
 
 
 def _near(camera: Camera) -> Prior:
@@ -73,10 +78,3 @@ def _search(view: View, camera: Camera) -> Array:
         order = np.argsort(-aligner.scores(cameras, model, reaches[0] / 2))
         cameras = aligner.align(cameras[order[:count]], model, np.array(reaches))
     return cameras[aligner.scores(cameras, model, 2).argmax()]
-
-
-def _moved(camera: Camera, fit: Fit) -> Camera:
-    """The old doubts carry over, as the lens was taken on trust."""
-    doubts = np.reshape(camera.doubts, (-1, p.PARAMETERS))
-    moved = fit.rough_camera(camera.size).model_copy(update={"scale_from": camera.scale_from})
-    return trusted(moved, fit.covariance + doubts.T @ doubts, fit.miss)

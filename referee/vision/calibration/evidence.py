@@ -71,7 +71,7 @@ def weigh(view: View, camera: Camera) -> Evidence:
         outside=float(view.lengths[unexplained & ~on_field].sum()),
         bare=float(drawn.length[_bare(view, drawn, field.line_width * drawn.metre, slack)].sum()),
         drawn=float(drawn.length.sum()),
-        penalty_marks=sum(_mark_at(view, camera, side * field.penalty_mark_x) for side in (-1, 1)),
+        penalty_marks=sum(mark_at(view, camera, side * field.penalty_mark_x) for side in (-1, 1)),
     )
 
 
@@ -93,7 +93,7 @@ def _bare(view: View, drawn: Drawing, width: Array, slack: Array) -> Array:
     return (width > THINNEST) & (lightness.max(axis=0) < faintest) & sample(view.turf, profile).all(axis=0)
 
 
-def _mark_at(view: View, camera: Camera, x: float) -> bool:
+def mark_at(view: View, camera: Camera, x: float) -> bool:
     """Whether a bright spot on the turf is centred at `x` on the field's long axis."""
     along = np.linspace(-0.3, 0.3, 61)
     pixels = camera.to_pixels(np.stack(np.meshgrid(x + along, np.linspace(-0.06, 0.06, 7)), axis=-1))

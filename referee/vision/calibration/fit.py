@@ -18,6 +18,7 @@ PICTURE_NOISE = 0.0008  # half picture widths: half a pixel at 720p
 OUTLIER = 2.5  # standard deviations
 MAX_ERROR = 0.025  # of half the field's length: 11 cm on a 9 m field
 MEASURE_SPREAD = 0.35  # of the log of a lab's measure over the rule book's
+SEEN = 0.06  # that spread, once a measure counts as seen
 RATIOS = (0.2, 5.0)
 
 LOWEST = np.array([-100, -100, 0.3, -6.0, -0.5, -1.0, 0.2, -0.9, 0.5, -0.9, -0.9, 0.0])
@@ -52,14 +53,6 @@ class Sightings:
     weights: Array  # the share of an independent measurement that each is worth
     least_noise: float = 0.3  # of what is expected of a real field, however well they fit
 
-    @classmethod
-    def of_pixels(
-        cls, plan: Plan, points: Array, levers: Array, places: Array, weights: Array
-    ) -> "Sightings":
-        """Points that were each measured in both directions."""
-        points, levers, places, weights = (own.repeat(2, axis=0) for own in (points, levers, places, weights))
-        return cls(plan, points, levers, places, np.tile(np.eye(2), (len(points) // 2, 1)), weights)
-
     def __add__(self, other: "Sightings") -> "Sightings":
         columns = ("points", "levers", "places", "across", "weights")
         joined = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in columns}
@@ -89,19 +82,18 @@ class Fit:
     def field(self) -> Field:
         return self.plan.field(self.parameters[p.PARAMETERS :])
 
+    @property
+    def seen(self) -> set[str]:
+        """The open measures that the sightings tell far better than the rule book does."""
+        spreads = np.sqrt(self.covariance.diagonal()[p.PARAMETERS :]) / self.parameters[p.PARAMETERS :]
+        return {name for name, own in zip(self.plan.open, spreads, strict=True) if own < SEEN}
+
     def rough_camera(self, size: tuple[int, int]) -> Camera:
         return Camera.from_parameters(self.parameters[: p.PARAMETERS], size, self.field)
 
     def camera(self, size: tuple[int, int]) -> Camera:
         """The fitted camera with its uncertainty, which is refused if the sightings leave it loose."""
-        covariance = self.covariance
-        if "length" in self.plan.open:
-            # Places are told from the goal line, so a length that is in doubt does not blur them.
-            length = covariance[p.PARAMETERS + self.plan.open.index("length")]
-            covariance = (
-                covariance - np.outer(length, length) / length[p.PARAMETERS + self.plan.open.index("length")]
-            )
-        return trusted(self.rough_camera(size), covariance[: p.PARAMETERS, : p.PARAMETERS], self.miss)
+        return trusted(self.rough_camera(size), self.covariance, self.miss)
 
 
 def trusted(camera: Camera, covariance: Array, miss: float) -> Camera:

@@ -28,6 +28,7 @@ class View:
     """What calibration knows of a picture, at the working size."""
 
     lightness: Array
+    whiteness: Array  # the darkest of the three colours, in which a shaded post still stands out from turf
     turf: Array
     points: Array  # (n, 2) pixels, about one pixel apart along each line
     normals: Array  # (n, 2) unit vectors across the line
@@ -69,9 +70,8 @@ def find_lines(picture: Array) -> View:
         raise CalibrationError("too few field lines can be seen on the turf")
     points, normals = ridges[:, :2].copy(), ridges[:, 2:4].copy()
     lengths = 3 / KDTree(points).query_ball_point(points, 1.5, return_length=True).clip(3)
-    return View(
-        lightness, turf, points, normals, lengths, _chains(ridges), size[0] / 2, (np.array(size) - 1) / 2
-    )
+    whiteness, middle = np.minimum.reduce(cv2.split(picture)).astype(np.float32), (np.array(size) - 1) / 2
+    return View(lightness, whiteness, turf, points, normals, lengths, _chains(ridges), size[0] / 2, middle)
 
 
 def sample(image: Array, pixels: Array) -> Array:

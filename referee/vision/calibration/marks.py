@@ -1,89 +1,105 @@
-"""Calibration from a file of marks: pixels whose places on the field are known."""
+"""Calibration from marks. Named ones are a start, from which the picture's lines are measured."""
 
-import json
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
-import pydantic
 
-from referee.documents import read_document
-from referee.errors import RefereeError
 from referee.geometry import projection as p
-from referee.geometry.camera import Camera, Metres, Pixels
-from referee.geometry.field import FIELD_NAMES, Field
+from referee.geometry.camera import Camera, same_shape
+from referee.geometry.field import Field
 from referee.geometry.records import Array
+from referee.vision.calibration import lab
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.fit import ANY, PLAIN, Fit, Sightings, fit, fit_best
+from referee.vision.calibration.fit import ANY, PLAIN, Fit, fit, fit_best
+from referee.vision.calibration.landmarks import Marked
+from referee.vision.calibration.likeness import Known
+from referee.vision.calibration.lines import View, find_lines
+from referee.vision.calibration.marks_file import Marks
 from referee.vision.calibration.plan import Plan
 
-MIN_MARKS = 5  # some camera fits any four, however wrong
-MAX_MARKS = 1000
-CLICK_NOISE = 1.0  # of what is expected of lines found in a picture
+CLICK_WEIGHT = 0.4  # of a line found in a picture: a click is off by about a pixel at 720p
 MAX_MISS = 0.02  # half picture widths: 13 pixels at 720p
+SPARE = 2  # numbers that marks must give beyond what is fitted, or a slip could not show
 
 
-class Mark(pydantic.BaseModel):
-    name: str = ""
-    pixel: tuple[pydantic.FiniteFloat, pydantic.FiniteFloat]
-    field: tuple[Metres, Metres]
+def calibrate_from_marks(
+    path: str | Path, field: Field | None = None, picture: Array | None = None
+) -> Camera:
+    """The camera that fits a marks file and, if given, the lines in its BGR picture.
 
-
-class Marks(pydantic.BaseModel):
-    version: Literal[1] = 1
-    field: str | None = None
-    size: tuple[Pixels, Pixels]
-    marks: list[Mark] = pydantic.Field(min_length=MIN_MARKS, max_length=MAX_MARKS)
-
-
-def calibrate_from_marks(path: str | Path, field: Field | None = None) -> Camera:
-    """The camera that fits a marks file, on `field` or else on the field that the file names."""
+    It is on `field`, or on the one that the file names, or else on a field whose measures are fitted.
+    """
     path = Path(path)
-    document = read_document(path, Marks, "a marks file", json.loads)
-    field = field or _named_field(path, document.field)
+    document = Marks.load(path)
+    known = document.known(path.parent, field)
     try:
-        return _camera(document, field)
+        if document.marks and document.size:
+            return _from_marks(document, document.size, known, picture)
+        if picture is not None and (
+            camera := lab.from_goal(find_lines(picture), known, picture.shape[1::-1])
+        ):
+            return camera
+        raise CalibrationError("no goal with its lines can be found in the picture; add marks")
     except CalibrationError as error:
         raise CalibrationError(f"{path}: {error}") from error
 
 
-def _named_field(path: Path, name: str | None) -> Field:
-    if not name:
-        raise RefereeError(f"{path}: the marks name no field")
-    return Field.load(name if name.lower() in FIELD_NAMES else path.parent / name)
+def _from_marks(document: Marks, size: tuple[int, int], known: Known, picture: Array | None) -> Camera:
+    marked = document.marked(known)
+    plan = Plan(known.like) if known.like and known.exact else known.draft
+    if plan.open and not _both_posts(marked):
+        raise CalibrationError("to fit the field's size, mark both posts of a goal; or name the field")
+    draft = _agreed(_fit(marked, plan), marked, document)
+    named = all(isinstance(spot, str) for spot in marked.spots)
+    if named and (view := _view(picture, size)):
+        if not plan.open:
+            if found := lab.convincing(view, plan, draft.parameters, marked):
+                return _agreed(found, marked, document).camera(size)
+        elif found := lab.survey(view, draft.rough_camera(view.size), marked):
+            return lab.finish(view, _agreed(found, marked, document), marked, known, size)
+    if not plan.open:
+        return draft.camera(size)
+
+    plan, start, assumed = lab.in_metres(draft, marked, known, None)
+    settled = marked.settled(plan)
+    if "width" in set(plan.open) - settled or 2 * len(set(marked.spots)) < p.BEND + len(settled) + SPARE:
+        raise CalibrationError(
+            "the picture's lines do not bear the marks out, and the marks alone leave the field's size open; "
+            "check them, and add marks (one on a touchline) or measures"
+        )
+    final, _ = fit_best(plan.start(start), marked.sightings(plan, CLICK_WEIGHT))
+    return lab.vouched(_agreed(final, marked, document), marked, size, assumed)
 
 
-def _camera(document: Marks, field: Field) -> Camera:
-    marks, size = document.marks, np.array(document.size)
-    names = [mark.name or f"number {number}" for number, mark in enumerate(marks, 1)]
-    places = (np.array([mark.pixel for mark in marks]) - (size - 1) / 2) / (size[0] / 2)
-    points = np.array([(*mark.field, 0) for mark in marks])
-    for name, place, point in zip(names, places, points, strict=True):
-        if (np.abs(place) > 1.01 * size / size[0]).any():
-            raise CalibrationError(f"mark {name} lies outside the {size[0]}x{size[1]} picture")
-        if (np.abs(point[:2]) > field.carpet).any():
-            raise CalibrationError(f"mark {name} lies off the field {field.name}; positions are in metres")
+def _both_posts(marked: Marked) -> bool:
+    return len({str(spot).split("_", 2)[2] for spot in marked.spots if str(spot).startswith("post")}) > 1
 
-    sightings = Sightings(
-        Plan(field),
-        points.repeat(2, axis=0),
-        np.zeros((2 * len(marks), 3, 0)),
-        places.repeat(2, axis=0),
-        np.tile(np.eye(2), (len(marks), 1)),
-        np.ones(2 * len(marks)),
-        CLICK_NOISE,
-    )
-    rough = min((fit(start, sightings, PLAIN) for start in _starts(points, field)), key=_cost)
-    best, _ = fit_best(fit(rough.parameters, sightings, ANY).parameters, sightings)
-    cameras = best.parameters[None]
-    misses = np.linalg.norm(p.project(cameras, p.rotations(cameras), points)[0] - places, axis=1)
+
+def _view(picture: Array | None, size: tuple[int, int]) -> View | None:
+    """Marks need no lines, nor green turf."""
+    if picture is not None and same_shape(size, picture.shape[1::-1]):
+        with suppress(CalibrationError):
+            return find_lines(picture)
+    return None
+
+
+def _fit(marked: Marked, plan: Plan) -> Fit:
+    sightings = marked.sightings(plan, CLICK_WEIGHT)
+    starts = map(plan.start, _starts(marked.points(plan.usual), plan.usual))
+    rough = min((fit(start, sightings, PLAIN) for start in starts), key=lambda own: own.cost)
+    return fit_best(fit(rough.parameters, sightings, ANY).parameters, sightings)[0]
+
+
+def _agreed(result: Fit, marked: Marked, document: Marks) -> Fit:
+    cameras = result.parameters[None]
+    places = p.project(cameras, p.rotations(cameras), marked.points(result.field))[0]
+    misses = np.linalg.norm(places - marked.places, axis=1)
     if not misses.max() < MAX_MISS:
-        raise CalibrationError(f"no camera fits the marks; mark {names[misses.argmax()]} fits worst")
-    return best.camera(document.size)
-
-
-def _cost(result: Fit) -> float:
-    return result.cost
+        raise CalibrationError(
+            f"no camera fits the marks; mark {document.labels[misses.argmax()]} fits worst"
+        )
+    return result
 
 
 def _starts(points: Array, field: Field) -> list[Array]:

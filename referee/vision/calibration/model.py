@@ -54,7 +54,7 @@ class Model:
 
     @classmethod
     def of(cls, field: Field, spacing: float, strokes: Strokes = paint, like: Field | None = None) -> "Model":
-        """Points about `spacing` metres apart, or as many as on a field `like` it. Short markings get none."""
+        """Points about `spacing` metres apart, or as many as on a field `like` it. Tiny lines get none."""
         points, steps, weights = [], [], []
         for line, counted in zip(strokes(field), strokes(like or field), strict=True):
             along = np.r_[0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum()]

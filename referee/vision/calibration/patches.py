@@ -42,7 +42,7 @@ def evened(gray: Array) -> Array:
 
 
 def track(before: Array, after: Array, pixels: Array, levels: int) -> Array:
-    """Where (n, 2) pixels have gone, up to some 6 * 2**levels away. The caller checks that they look alike."""
+    """Where (n, 2) pixels have gone, up to some 6 * 2**levels away. It may be a guess."""
     start = pixels.astype(np.float32)
     found, _, _ = cv2.calcOpticalFlowPyrLK(
         before, after, start, start.copy(), winSize=(SIDE, SIDE), maxLevel=levels, minEigThreshold=1e-6

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.geometry.camera import Camera
 from referee.geometry.field import Field
+from referee.geometry.projection import PARAMETERS
 from referee.geometry.records import Array
 
 GOAL_MEASURES = {"goal_width": "inner_width", "goal_height": "height"}
@@ -42,9 +44,16 @@ def with_measures(field: Field, measures: Mapping[str, float]) -> Field:
     )
 
 
+def remeasured(camera: Camera, measures: Mapping[str, float], end: int = 1) -> Camera:
+    """On a field with other measures, as far as before from the goal whose x has the sign `end`."""
+    field, (x, y, z) = with_measures(camera.field, measures), camera.position
+    x += end * (field.half_length - camera.field.half_length)
+    return camera.model_copy(update={"field": field, "position": (x, y, z)})
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The `open` measures are fitted, as ratios to those of `usual`. They follow a camera's twelve numbers."""
+    """The `open` measures are fitted, as ratios to those of `usual`, after a camera's twelve numbers."""
 
     usual: Field
     open: tuple[str, ...] = ()
@@ -55,12 +64,12 @@ class Plan:
             self.usual, {name: usual[name] * ratio for name, ratio in zip(self.open, ratios, strict=True)}
         )
 
-    def ratios(self, field: Field) -> Array:
-        usual, own = measures_of(self.usual), measures_of(field)
-        return np.array([own[name] / usual[name] for name in self.open])
+    def start(self, camera: Array) -> Array:
+        """What is fitted, from a camera's numbers. Ratios that do not follow them are 1."""
+        return np.r_[camera, np.ones(PARAMETERS + len(self.open) - len(camera))]
 
     def levers(self, points_of: Callable[[Field], Array]) -> tuple[Array, Array]:
-        """(n, 3) points of the usual field, and (n, 3, open) slopes by the ratios. Every marking is linear."""
+        """(n, 3) points of the usual field, and (n, 3, open) slopes by the ratios, which are constant."""
         points, count = points_of(self.usual), len(self.open)
         levers = np.zeros((*points.shape, count))
         for index, ratios in enumerate(1 + np.eye(count) / 100):

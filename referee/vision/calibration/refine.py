@@ -17,7 +17,9 @@ MIN_SIGHTINGS = 40
 SAMPLES = 3  # of a profile, to half a line's width
 PROFILE = np.arange(-9 * SAMPLES, 9 * SAMPLES + 1) / SAMPLES
 BESIDE = 8  # samples from a line's middle to clean turf
-FRAME_WEIGHT = 0.3  # goals lean, and shade and nets shift a bar's bright middle
+BAR_HALVES = (2, 3, 4)  # samples; a bar may be thinner or thicker than the rule book says
+BAR_EDGE = 3.0  # gray levels a sample
+FRAME_WEIGHT = 0.3  # goals lean, and shade and nets blur a bar's edges
 
 
 class Gauge:
@@ -65,23 +67,38 @@ def refine(
     return result
 
 
-def _offsets(view: View, drawn: Drawing, line_width: float, reach: Array, on_turf: bool) -> Array:
-    """Pixels from each drawn point across to the middle of a bright line. NaN if none is in reach."""
-    half_width = np.maximum(line_width * drawn.metre / 2, 1)
+def _offsets(view: View, drawn: Drawing, width: float, reach: Array, painted: bool) -> Array:
+    """Pixels from each drawn point across to the middle of a line or a bar. NaN if none is in reach."""
+    half_width = np.maximum(width * drawn.metre / 2, 1)
     offsets = half_width[:, None] * PROFILE
     pixels = drawn.pixels[:, None] + offsets[..., None] * drawn.across[:, None]
-    profile = map_coordinates(view.lightness, (pixels[..., 1], pixels[..., 0]), order=1, mode="nearest")
-    ridge = -gaussian_filter1d(profile, SAMPLES, order=2)
+    image = view.lightness if painted else view.whiteness
+    profile = map_coordinates(image, (pixels[..., 1], pixels[..., 0]), order=1, mode="nearest")
+    ridge, strength = _paint(profile, sample(view.turf, pixels)) if painted else _bar(profile)
     before, after = np.roll(ridge, 1, axis=1), np.roll(ridge, -1, axis=1)
 
-    turf = (sample(view.turf, pixels) | (not on_turf)) & view.inside(pixels)
-    rises = np.array([profile - np.roll(profile, side, axis=1) for side in (BESIDE, -BESIDE)])
-    good = (ridge >= before) & (ridge > after) & (np.abs(offsets) < reach[:, None])
-    good &= np.roll(turf, BESIDE, axis=1) & np.roll(turf, -BESIDE, axis=1)
-    good &= rises.min(axis=0) > np.maximum(2 * MIN_CONTRAST * profile, 0.4 * rises.max(axis=0))
+    inside = view.inside(pixels)
+    good = (strength > 0) & (ridge >= before) & (ridge > after) & (np.abs(offsets) < reach[:, None])
+    good &= np.roll(inside, BESIDE, axis=1) & np.roll(inside, -BESIDE, axis=1)
     good[:, :BESIDE] = good[:, -BESIDE:] = False
 
     nearness = 1 / (1 + (2 * offsets / reach[:, None]) ** 2)
-    best = np.arange(len(good)), np.where(good, rises.min(axis=0) * nearness, 0).argmax(axis=1)
+    best = np.arange(len(good)), np.where(good, strength * nearness, 0).argmax(axis=1)
     bulge = np.where(good, 2 * ridge - before - after, np.nan)[best]
     return offsets[best] + (after - before)[best] / (2 * bulge) * half_width / SAMPLES
+
+
+def _paint(profile: Array, turf: Array) -> tuple[Array, Array]:
+    """What peaks in the middle of a bright line, and how far it rises above the turf on both sides."""
+    rises = np.array([profile - np.roll(profile, side, axis=1) for side in (BESIDE, -BESIDE)])
+    good = np.roll(turf, BESIDE, axis=1) & np.roll(turf, -BESIDE, axis=1)
+    good &= rises.min(axis=0) > np.maximum(2 * MIN_CONTRAST * profile, 0.4 * rises.max(axis=0))
+    return -gaussian_filter1d(profile, SAMPLES, order=2), rises.min(axis=0) * good
+
+
+def _bar(profile: Array) -> tuple[Array, Array]:
+    """The same for a bar, which may be lighter or darker than what is behind it: it has two edges."""
+    edges = np.abs(gaussian_filter1d(profile, 0.8, order=1)) ** 0.5
+    pairs = [np.roll(edges, half, axis=1) * np.roll(edges, -half, axis=1) for half in BAR_HALVES]
+    ridge = max(pairs, key=lambda own: own[:, np.abs(PROFILE) < 1].max(axis=1).sum())
+    return ridge, ridge * (ridge > BAR_EDGE)

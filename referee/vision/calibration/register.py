@@ -17,7 +17,7 @@ SAME_TURN = 0.01  # radians; it leaves room for the parallax of a small shift
 ALIKE = 0.75
 AGREES = 1.0  # pixels
 HALL = 1.3  # times as far as the carpet's edge: a guess at what is not on the carpet
-HALL_WEIGHT = 0.02
+WEIGHTS = (15, 0.5)  # how many independent measurements the carpet and the hall are worth
 CELL = 15  # pixels
 FAINTEST = 4.0  # gray levels a pixel
 
@@ -41,7 +41,16 @@ def register(camera: Camera, before: Array, after: Array, prior: Prior) -> Fit |
             return None
         seen = now.to_pixels(_in_space(camera, found[alike])[0])
         places = (seen - (np.array(camera.size) - 1) / 2) / (camera.size[0] / 2)
-        levers, weights = np.zeros((len(points), 3, 0)), np.where(on_carpet, 1, HALL_WEIGHT)
+        levers, weights = (
+            np.zeros((len(points), 3, 0)),
+            np.where(
+                on_carpet,
+                *(
+                    own / max(1, kind.sum())
+                    for own, kind in zip(WEIGHTS, (on_carpet, ~on_carpet), strict=True)
+                ),
+            ),
+        )
         sightings = Sightings(Plan(camera.field), points, levers, places, across[alike], weights)
         result = fit(parameters, sightings, prior)
         parameters = result.parameters
@@ -66,7 +75,7 @@ def _seen_from(old: Camera, new: Camera, picture: Array) -> Array:
 
 
 def _in_space(camera: Camera, pixels: Array) -> tuple[Array, Array]:
-    """What (..., 2) pixels show if the carpet is bare and the hall is round it, and whether that is carpet."""
+    """What (..., 2) pixels show of a bare carpet in a hall, and whether that is carpet."""
     rays, position = camera.rays(pixels), np.array(camera.position)
     ground = position[2] / np.maximum(-rays[..., 2], 1e-6)
     edges = (camera.field.carpet - np.sign(rays[..., :2]) * position[:2]) / (np.abs(rays[..., :2]) + 1e-9)

@@ -8,6 +8,8 @@ from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import Evidence, painted_width, weigh
 from referee.vision.calibration.fit import Fit
+from referee.vision.calibration.lab import from_goal
+from referee.vision.calibration.likeness import Known
 from referee.vision.calibration.lines import View, find_lines
 from referee.vision.calibration.plan import Plan
 from referee.vision.calibration.refine import Gauge, refine
@@ -25,22 +27,24 @@ class Candidate:
 
 
 def calibrate(picture: Array, field: Field | None = None) -> Camera:
-    """The camera that took a BGR picture of `field`, or of whichever known field fits."""
-    view = find_lines(picture)
+    """The camera that took a BGR picture of `field`, or of whichever known field fits, or of a lab's own."""
+    view, size = find_lines(picture), (picture.shape[1], picture.shape[0])
     known = [Field.load(name) for name in FIELD_NAMES]
     leaders = _leaders(view, [field] if field else known)
-    if len(leaders) == 1:
-        camera = leaders[0].fit.camera((picture.shape[1], picture.shape[0]))
+    if len(leaders) > 1:
+        raise CalibrationError(f"the lines in view fit {_names(leaders)} equally well; name the field")
+    if leaders:
+        camera = leaders[0].fit.camera(size)
         if field is None:
             _check_scale(view, camera)
         return camera
-    if leaders:
-        raise CalibrationError(f"the lines in view fit {_names(leaders)} equally well; name the field")
     if field and (others := _leaders(view, known)):
         raise CalibrationError(f"the lines in the picture match {_names(others)}, not the field {field.name}")
+    if found := from_goal(view, Known(field, exact=field is not None), size):
+        return found
     raise CalibrationError(
         f"the lines in the picture do not match {f'the field {field.name}' if field else 'any known field'}; "
-        "a fixed camera must see the centre circle and a goal line"
+        "a fixed camera must see a goal line, and the centre circle or a whole goal"
     )
 
 

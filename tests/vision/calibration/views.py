@@ -1,6 +1,7 @@
 """Pictures of fields with known answers, real and rendered."""
 
 import json
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -11,6 +12,7 @@ from referee.geometry.camera import Camera, Lens
 from referee.geometry.field import Field
 from referee.video.files import VideoFile
 from referee.vision.calibration import empty_field
+from referee.vision.calibration.landmarks import landmarks
 from referee.vision.calibration.plan import GOAL_MEASURES, MEASURES, measures_of, with_measures
 
 REAL = ("sydney2019", "eindhoven2016a", "stream-spl2020")
@@ -131,3 +133,36 @@ def turned(picture, camera, pixels, rng):
     every = np.indices(camera.size).T
     table = camera.to_pixels(moved.rays(every) + camera.position).astype(np.float32)
     return moved, cv2.remap(picture, table, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def clicked(camera, rng, count=8, noise=0.8):
+    """A marks file's contents: the right goal's corners and other landmarks in view, spread out."""
+    spots = {name: spot for name, spot in landmarks(camera.field).items() if camera.sees(spot)}
+    names = [name for name in spots if name.startswith("post") and "right" in name]
+    while len(names) < min(count, len(spots)):
+        names.append(max(spots, key=lambda own: min(math.dist(spots[own], spots[name]) for name in names)))
+    pixels = camera.to_pixels([spots[name] for name in names]) + rng.normal(0, noise, (len(names), 2))
+    pixels = pixels.clip(0, np.array(camera.size) - 1).tolist()
+    return {
+        "size": camera.size,
+        "marks": [{"name": n, "pixel": p} for n, p in zip(names, pixels, strict=True)],
+    }
+
+
+def misplacements(camera, true):
+    """For true places in view: their distances, their errors, and those in the camera's standard deviations.
+
+    On a field of fitted size a place is measured from the goal, at the scale that fits best.
+    """
+    places = true.field.grid[true.sees(true.field.grid)]
+    side, found = np.sign(np.cos(camera.pan - true.pan)), camera.to_field(true.to_pixels(places))
+    meant = side * places
+    if camera.field != true.field:
+        goal, away = (
+            np.array([side * camera.field.half_length, 0]),
+            meant - (side * true.field.half_length, 0),
+        )
+        meant = goal + away * np.vdot(found - goal, away) / np.vdot(away, away)
+    errors = found - meant
+    sigmas = np.sqrt(np.diagonal(camera.uncertainty(meant), axis1=1, axis2=2))
+    return np.linalg.norm(places - true.position[:2], axis=1), errors, errors / sigmas

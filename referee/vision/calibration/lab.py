@@ -1,0 +1,124 @@
+"""Calibration round one goal, for a low camera that sees part of a field of any size."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from referee.geometry import projection as p
+from referee.geometry.camera import Camera
+from referee.geometry.records import Array
+from referee.vision.calibration.errors import CalibrationError
+from referee.vision.calibration.evidence import painted_width, weigh
+from referee.vision.calibration.fit import LENS_KINDS, PLAIN, Fit, Prior, trusted
+from referee.vision.calibration.goalframe import GoalSeen, goal_near, goals_ahead
+from referee.vision.calibration.landmarks import Marked
+from referee.vision.calibration.layout import Layout
+from referee.vision.calibration.likeness import Known, checked, open_plan
+from referee.vision.calibration.lines import View
+from referee.vision.calibration.model import frames
+from referee.vision.calibration.plan import Plan, remeasured
+from referee.vision.calibration.refine import Gauge, refine
+from referee.vision.calibration.squares import orientations, straight_pieces
+
+GOAL_CORNERS = [f"post_{part}_right_{side}" for part in ("foot", "top") for side in ("near", "far")]
+MARK_WEIGHT = 0.02  # beside lines, which are measured far more finely
+GOALS = 3  # that get a turn
+REACHES = (4, 2)  # pixels within which paint counts for a line, as the camera gets better
+SAME_FRAME = 0.03  # of its size in the picture
+
+
+def from_goal(view: View, known: Known, size: tuple[int, int]) -> Camera | None:
+    """None unless a goal is found whose lines account for the picture."""
+    pieces, draft = straight_pieces(view), known.draft.usual
+    goals = [goal for own in orientations(view, pieces) for goal in goals_ahead(view, own, pieces, draft)]
+    for goal in sorted(goals, key=lambda goal: -goal.score)[:GOALS]:
+        marked = Marked(GOAL_CORNERS, view.to_places(goal.pixels))
+        if (fit := survey(view, _placed(goal), marked)) and _confirmed(view, fit, marked, pieces):
+            return _facing_away(finish(view, fit, marked, known, size))
+    return None
+
+
+def survey(view: View, camera: Camera, marked: Marked) -> Fit | None:
+    """The draft field and camera that the lines bear out, if any, from a rough camera that fits the marks."""
+    draft = camera.field
+    settled, end = marked.settled(open_plan(draft)), marked.end(draft)
+    for reach in REACHES:
+        camera = Layout(view, camera, end, reach).measured(settled, draft)
+        fit = _on_lines(view, open_plan(camera.field), np.array(camera.parameters), marked, [PLAIN])
+        if fit is None:
+            return None
+        camera = fit.rough_camera(view.size)
+    return convincing(view, fit.plan, fit.parameters, marked)
+
+
+def convincing(view: View, plan: Plan, start: Array, marked: Marked) -> Fit | None:
+    fit = _on_lines(view, plan, start, marked, LENS_KINDS)
+    return fit if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise) else None
+
+
+def finish(view: View, draft: Fit, marked: Marked, known: Known, size: tuple[int, int]) -> Camera:
+    """The surveyed draft in metres, with the measures that the user gave."""
+    tape = painted_width(view, draft.rough_camera(view.size))
+    plan, start, assumed = in_metres(draft, marked, known, tape)
+    if not (fit := convincing(view, plan, start, marked)):
+        raise CalibrationError("a goal and its lines were found, but their measures are not the given ones")
+    return vouched(fit, marked, size, assumed)
+
+
+def in_metres(draft: Fit, marked: Marked, known: Known, tape: float | None) -> tuple[Plan, Array, str]:
+    """The plan to fit at last, the draft's camera on its usual field, and what the plan assumes."""
+    plan, scale, assumed = known.plan(draft.field, draft.seen | {"goal_width"}, tape)
+    start = draft.parameters[: p.PARAMETERS].copy()
+    start[:3] *= scale
+    start[p.X] += marked.end(draft.field) * (plan.usual.half_length - scale * draft.field.half_length)
+    return plan, start, assumed
+
+
+def vouched(fit: Fit, marked: Marked, size: tuple[int, int], assumed: str) -> Camera:
+    """The camera with its uncertainty as seen from the goal, and at the fitted scale.
+
+    A wrong length or scale shifts the lines along with everything else, and so blurs no call.
+    """
+    if not fit.plan.open:
+        return fit.camera(size)
+    camera = fit.rough_camera(size).model_copy(update={"field": checked(fit.field), "assumed": assumed})
+    end, change = marked.end(camera.field), np.eye(p.PARAMETERS, len(fit.parameters))
+    if "length" in fit.plan.open:
+        change[p.X, p.PARAMETERS + fit.plan.open.index("length")] = -end * fit.plan.usual.half_length
+    growth = np.pad(
+        np.subtract(camera.position, (end * camera.field.half_length, 0, 0)), (0, p.PARAMETERS - 3)
+    )
+    moves = camera.sensitivity(camera.field.grid[camera.sees(camera.field.grid)]).reshape(-1, p.PARAMETERS)
+    change -= np.outer(growth, np.linalg.lstsq((moves @ growth)[:, None], moves @ change)[0])
+    return trusted(camera, change @ fit.covariance @ change.T, fit.miss)
+
+
+def _on_lines(view: View, plan: Plan, camera: Array, marked: Marked, priors: Sequence[Prior]) -> Fit | None:
+    gauges = Gauge(view, plan), Gauge(view, plan, frames)
+    return refine(plan.start(camera), gauges, priors, marked.sightings(plan, MARK_WEIGHT))
+
+
+def _placed(goal: GoalSeen) -> Camera:
+    """The camera on its field, with the goal that it saw as the right one."""
+    field, (near, far, top, _) = goal.camera.field, goal.corners
+    scale = 2 * field.post[1] / (far[1] - near[1])
+    position = field.half_length - scale * near[0], -scale * (near[1] + far[1]) / 2, scale
+    camera = goal.camera.model_copy(update={"position": position})
+    return remeasured(camera, {"goal_height": scale * top[2] - field.goal.post_diameter / 2})
+
+
+def _confirmed(view: View, fit: Fit, marked: Marked, pieces: Array) -> bool:
+    """Lines fit a goal of any width. With the lens now known, the plainest frame must be the fitted one."""
+    camera = fit.rough_camera(view.size)
+    goal, drawn = goal_near(view, camera, pieces), camera.to_pixels(marked.points(fit.field))
+    return goal is not None and np.abs(goal.pixels - drawn).max() < SAME_FRAME * np.ptp(drawn, axis=0).max()
+
+
+def _facing_away(camera: Camera) -> Camera:
+    """The field looks the same from both sides, and +x is to the right in the picture."""
+    if np.cos(camera.pan) >= 0:
+        return camera
+    (x, y, z), flip = camera.position, np.where(np.arange(p.PARAMETERS) < p.Z, -1, 1)
+    doubts = tuple(map(tuple, (camera.doubts * flip).tolist()))
+    pan = camera.pan - np.pi * np.sign(camera.pan)
+    return camera.model_copy(update={"position": (-x, -y, z), "pan": float(pan), "doubts": doubts})
