@@ -19,6 +19,7 @@ from referee.vision.picture import Picture
 RING_GROWTH = 1.15  # the models are trained to take the change of size within one ring
 STEEPEST_VIEW = np.radians(74)  # closer to the camera's foot, the bearing turns too fast for a window
 ROBOT_DEPTH = 0.35  # front to back, in heights
+FEWEST_ROWS = 3  # of windows: seen from its own height a ring is flat, yet robots crouch and cameras err
 EVERY_COLUMN = slice(0, None)
 
 
@@ -50,7 +51,7 @@ class Strip:
         span = sight_lines(camera, framing, around_camera(camera, np.array(radius), np.array(0)), size)[1]
         self.step = np.array([span, size / radius]) / framing.height
         limits = np.array([np.sort(np.arctan2(drop, radii)), bearings])
-        counts = np.maximum(np.ceil(np.diff(limits)[:, 0] / self.step), 1).astype(int)
+        counts = np.maximum(np.ceil(np.diff(limits)[:, 0] / self.step), (FEWEST_ROWS, 1)).astype(int)
         self.origin = limits.mean(axis=1) - self.step * ((counts - 1) / 2 + self._margin)
         inner = np.moveaxis(np.indices(counts), 0, -1) + self._margin
         down, bearing = np.moveaxis(self.origin + inner * self.step, -1, 0)

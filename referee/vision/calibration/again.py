@@ -10,7 +10,7 @@ from referee.geometry.records import Array
 from referee.vision.calibration.align import Aligner
 from referee.vision.calibration.bump import SPOILS
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.evidence import weigh
+from referee.vision.calibration.evidence import borne_out
 from referee.vision.calibration.fit import HIGHEST, LOWEST, Fit, Prior, trusted
 from referee.vision.calibration.lines import View, find_lines
 from referee.vision.calibration.model import Model, frames
@@ -65,7 +65,7 @@ def _near(camera: Camera) -> Prior:
 def _on_lines(view: View, camera: Camera, rough: Array) -> Fit | None:
     plan = Plan(camera.field)
     fit = refine(rough, [Gauge(view, plan), Gauge(view, plan, frames)], [_near(camera)])
-    return fit if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise) else None
+    return borne_out(view, fit)
 
 
 def _search(view: View, camera: Camera) -> Array:

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
+from referee.vision.calibration.fit import Fit
 from referee.vision.calibration.lines import MIN_CONTRAST, View, sample
 from referee.vision.calibration.model import Drawing, Model
 
@@ -73,6 +74,11 @@ def weigh(view: View, camera: Camera) -> Evidence:
         drawn=float(drawn.length.sum()),
         penalty_marks=sum(mark_at(view, camera, side * field.penalty_mark_x) for side in (-1, 1)),
     )
+
+
+def borne_out(view: View, fit: Fit | None) -> Fit | None:
+    """The fit, if it accounts for the picture."""
+    return fit if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise) else None
 
 
 def _covered_by_goals(camera: Camera, pixels: Array) -> Array:

@@ -8,7 +8,7 @@ from referee.geometry import projection as p
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.evidence import painted_width, weigh
+from referee.vision.calibration.evidence import borne_out, painted_width
 from referee.vision.calibration.fit import LENS_KINDS, PLAIN, Fit, Prior, trusted
 from referee.vision.calibration.goalframe import GoalSeen, goal_near, goals_ahead
 from referee.vision.calibration.landmarks import Marked
@@ -23,7 +23,8 @@ from referee.vision.calibration.squares import orientations, straight_pieces
 GOAL_CORNERS = [f"post_{part}_right_{side}" for part in ("foot", "top") for side in ("near", "far")]
 MARK_WEIGHT = 0.02  # beside lines, which are measured far more finely
 GOALS = 3  # that get a turn
-REACHES = (4, 2)  # pixels within which paint counts for a line, as the camera gets better
+# The pixels within which paint counts for a line, and the lenses that compete, as the camera gets better.
+ROUNDS = ((4, (PLAIN,)), (2, LENS_KINDS))
 SAME_FRAME = 0.03  # of its size in the picture
 
 
@@ -42,18 +43,17 @@ def survey(view: View, camera: Camera, marked: Marked) -> Fit | None:
     """The draft field and camera that the lines bear out, if any, from a rough camera that fits the marks."""
     draft = camera.field
     settled, end = marked.settled(open_plan(draft)), marked.end(draft)
-    for reach in REACHES:
+    for reach, lenses in ROUNDS:
         camera = Layout(view, camera, end, reach).measured(settled, draft)
-        fit = _on_lines(view, open_plan(camera.field), np.array(camera.parameters), marked, [PLAIN])
+        fit = _on_lines(view, open_plan(camera.field), np.array(camera.parameters), marked, lenses)
         if fit is None:
             return None
         camera = fit.rough_camera(view.size)
-    return convincing(view, fit.plan, fit.parameters, marked)
+    return borne_out(view, fit)
 
 
 def convincing(view: View, plan: Plan, start: Array, marked: Marked) -> Fit | None:
-    fit = _on_lines(view, plan, start, marked, LENS_KINDS)
-    return fit if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise) else None
+    return borne_out(view, _on_lines(view, plan, start, marked, LENS_KINDS))
 
 
 def finish(view: View, draft: Fit, marked: Marked, known: Known, size: tuple[int, int]) -> Camera:

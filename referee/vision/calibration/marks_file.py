@@ -55,7 +55,7 @@ class Marks(pydantic.BaseModel):
         sized = self.like or self.measures
         if self.field and sized:
             raise ValueError('"field" gives every measure, so it goes without "like" and "measures"')
-        if len(self.marks) < MIN_MARKS and (self.marks or not sized):
+        if len(self.marks) < MIN_MARKS and (self.marks or not (sized or self.field)):
             raise ValueError(f"it needs at least {MIN_MARKS} marks")
         if self.marks and not self.size:
             raise ValueError('it needs the "size" of the picture that the marks are on')

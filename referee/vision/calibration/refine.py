@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d, map_coordinates
 
 from referee.geometry.projection import PARAMETERS
 from referee.geometry.records import Array
-from referee.vision.calibration.fit import LENS_KINDS, Fit, Prior, Sightings, fit, fit_best
+from referee.vision.calibration.fit import Fit, Prior, Sightings, fit, fit_best
 from referee.vision.calibration.lines import MIN_CONTRAST, View, sample
 from referee.vision.calibration.model import Drawing, Model, Strokes, paint
 from referee.vision.calibration.plan import Plan
@@ -49,11 +49,11 @@ class Gauge:
 def refine(
     rough: Array,
     gauges: Sequence[Gauge],
-    priors: Sequence[Prior] = LENS_KINDS,
+    priors: Sequence[Prior],
     marks: Sightings | None = None,
 ) -> Fit | None:
-    """None if the camera loses hold of the lines. The last of the `priors` must be the most lenient."""
-    parameters, prior = rough, priors[-1]
+    """None if the camera loses hold of the lines. The first of the `priors` serves until they compete."""
+    parameters, prior = rough, priors[0]
     for reach, choose in ((5, False), (3, True), (3, False), (3, False)):
         first, *others = (gauge.sightings(parameters, reach) for gauge in gauges)
         if len(first.points) < MIN_SIGHTINGS:

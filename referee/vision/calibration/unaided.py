@@ -7,7 +7,7 @@ from referee.geometry.field import FIELD_NAMES, Field
 from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import Evidence, painted_width, weigh
-from referee.vision.calibration.fit import Fit
+from referee.vision.calibration.fit import LENS_KINDS, Fit
 from referee.vision.calibration.lab import from_goal
 from referee.vision.calibration.likeness import Known
 from referee.vision.calibration.lines import View, find_lines
@@ -77,6 +77,6 @@ def _names(candidates: list[Candidate]) -> str:
 def _candidates(view: View, fields: list[Field], edited: bool) -> list[Candidate]:
     candidates = []
     for field, rough in zip(fields, search(view, fields, edited), strict=True):
-        if fit := refine(rough, [Gauge(view, Plan(field))]):
+        if fit := refine(rough, [Gauge(view, Plan(field))], LENS_KINDS[::-1]):
             candidates.append(Candidate(field, fit, weigh(view, fit.rough_camera(view.size))))
     return candidates
