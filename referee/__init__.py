@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from referee.errors import RefereeError
 
 if TYPE_CHECKING:
+    from referee.export.library import Match
     from referee.geometry.camera import Camera
-    from referee.match.folder import Match
     from referee.pipeline.judging import judge
     from referee.pipeline.refereeing import analyze
     from referee.pipeline.stills import detect
@@ -19,7 +19,7 @@ __all__ = ["Camera", "Match", "RefereeError", "analyze", "detect", "evaluate", "
 # Imported on first use: the command line's help and the speech process need none of them.
 _HOMES = {
     "Camera": "geometry.camera",
-    "Match": "match.folder",
+    "Match": "export.library",
     "analyze": "pipeline.refereeing",
     "detect": "pipeline.stills",
     "evaluate": "training.evaluation",

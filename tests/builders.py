@@ -8,11 +8,10 @@ from referee.game.log import GameLog
 from referee.geometry.camera import Camera, Lens
 from referee.geometry.field import Field
 from referee.geometry.records import Ball, Box, Call, Robot, Scene, Sides
-from referee.match import layout
 from referee.match.destination import begin_match
 from referee.match.layout import Summary
 from referee.match.tracks import TrackWriter
-from referee.stats.tally import Tally
+from referee.stats.saving import save_statistics
 from referee.video.frame import Frame
 from referee.video.writer import write_video
 
@@ -89,16 +88,15 @@ def summary(source="video.mp4"):
 
 def write_match(folder, source, *actions):
     """Two seconds in which a blue robot walks along +x at 1 m/s."""
-    match, tally = begin_match(folder, summary(source), camera(), HSL), Tally()
+    match = begin_match(folder, summary(source), camera(), HSL)
     tracks = TrackWriter(match.folder)
     for index in range(2 * RATE):
         scene = Scene(index / RATE, index, (robot((index / RATE, 1.0), "blue"),), ball((-2.0, -1.0)))
         tracks.add(scene)
-        tally.add(scene)
     tracks.close()
     for action in (NameTeams(0, SIDES), *actions):
         match.act(action)
-    layout.write_statistics(match.folder, tally.rows(match.state))
+    save_statistics(match)
     match.note(status="complete", frames=2 * RATE, duration=scene.time)
     return match
 

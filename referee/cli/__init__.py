@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from referee.cli import commands, live, models
+from referee.cli import commands, doctor, exporting, live, models
 from referee.errors import RefereeError
 
 app = typer.Typer(
@@ -22,6 +22,10 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "judge": commands.judge,
     "live": live.live,
     "voices": live.voices,
+    "doctor": doctor.doctor,
+    "batch": exporting.batch,
+    "export": exporting.export,
+    "search": exporting.search,
     "calibrate": commands.calibrate,
     "detect": models.detect,
     "train": models.train,

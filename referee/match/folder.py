@@ -1,6 +1,7 @@
 """A match, as its folder holds it."""
 
 from pathlib import Path
+from typing import Self
 
 from referee.game.actions import Action
 from referee.game.log import GameLog
@@ -20,7 +21,7 @@ class Match:
         self.field = view.field if isinstance(view, Camera) else view
 
     @classmethod
-    def open(cls, folder: str | Path) -> "Match":
+    def open(cls, folder: str | Path) -> Self:
         folder = Path(folder)
         summary = layout.read_summary(folder)
         field = folder / layout.FIELD
@@ -60,11 +61,6 @@ class Match:
         self.log.append(action)
         layout.write_calls(self.folder, self.calls)
         return True
-
-    def keep(self, action: Action) -> None:
-        """Write an action that the log has already taken."""
-        layout.append_action(self.folder, action)
-        layout.write_calls(self.folder, self.calls)
 
     def note(self, **changes: object) -> None:
         """Bring match.json up to date."""

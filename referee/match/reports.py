@@ -8,9 +8,8 @@ import numpy as np
 from referee.documents import replacing
 from referee.game.watch.roster import Report
 from referee.geometry.records import Array
-from referee.match.layout import reading
+from referee.match.layout import REPORTS, reading
 
-REPORTS = "reports.csv"
 REPORT_COLUMNS = ("time", "home", "player", "x", "y")
 
 

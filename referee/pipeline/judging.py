@@ -1,17 +1,18 @@
 """Refereeing a tracks file: the same rules, on positions alone."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from referee.errors import RefereeError
+from referee.export import library
 from referee.game.places import beyond_lines, end_at
 from referee.geometry.camera import Camera
 from referee.geometry.field import Field
-from referee.geometry.records import COLOURS, Ball, Box, Obstacle, Point, Robot, Scene
+from referee.geometry.records import COLOURS, Ball, Box, Obstacle, Point, Robot, Scene, Sides
 from referee.match import layout
 from referee.match.folder import Match
 from referee.match.foreign import BALL, FALLEN, ID, NONE, OBJECT, PLAYER, ROBOT, TEAM, TIME, X, Y, read_table
@@ -54,12 +55,12 @@ class Judge(Session):
 
     def run(self) -> Match:
         with self.running():
-            for scene in self._scenes():
+            for scene in self._scenes(lambda: self.match.state.sides):
                 self.see(scene)
         self.finish("complete")
         return self.match
 
-    def _scenes(self) -> Iterator[Scene]:
+    def _scenes(self, sides: Callable[[], Sides]) -> Generator[Scene, None, None]:
         starts = np.flatnonzero(np.diff(self._table[:, TIME], prepend=-1, append=math.inf))
         people, last = _obstacles(self._people), None
         upcoming = next(people, None)
@@ -72,7 +73,9 @@ class Judge(Session):
             while upcoming and upcoming[0] <= time:
                 obstacles += [upcoming[1]] if upcoming[0] == time else []
                 upcoming = next(people, None)
-            robots = tuple({row[ID]: self._robot(row) for row in rows if row[OBJECT] == ROBOT}.values())
+            robots = tuple(
+                {row[ID]: self._robot(row, sides()) for row in rows if row[OBJECT] == ROBOT}.values()
+            )
             place = self._in_play([(row[X], row[Y]) for row in rows if row[OBJECT] == BALL], last)
             last = place or last
             ball = Ball(place, (0, 0), (self._spread, self._spread), self._radius, NO_BOX) if place else None
@@ -94,11 +97,11 @@ class Judge(Session):
             default=None,
         )
 
-    def _robot(self, row: list[float]) -> Robot:
+    def _robot(self, row: list[float], sides: Sides) -> Robot:
         place, player = (row[X], row[Y]), row[PLAYER]
         team = None if row[TEAM] == NONE else COLOURS[int(row[TEAM])]
         if team and self._sides.side_of(team) is None:  # a keeper belongs to the team whose goal it keeps
-            team = self.match.state.sides.team(end_at(place))
+            team = sides.team(end_at(place))
         number = None if player == NONE else int(player)
         return Robot(
             int(row[ID]), place, (0, 0), self._height, NO_BOX, team, bool(row[FALLEN]), player=number
@@ -109,6 +112,6 @@ def _obstacles(tracks: Tracks | None) -> Iterator[tuple[float, Obstacle]]:
     return ((row.time, Obstacle(row.position, row.box, row.hidden)) for row in tracks or ())
 
 
-def judge(tracks: str | Path, out: str | Path, **options: object) -> Match:
+def judge(tracks: str | Path, out: str | Path, **options: object) -> library.Match:
     """Referee a tracks file into the match folder `out`. The options are those of `Settings`."""
-    return Judge(Path(tracks), Path(out), Settings.of(**options)).run()
+    return library.Match.open(Judge(Path(tracks), Path(out), Settings.of(**options)).run().folder)

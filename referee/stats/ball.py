@@ -17,6 +17,7 @@ PACE_TICKS = 2  # on each side, over which the speed is taken
 SHORT_GAP, LONG_GAP, SAME_PLACE = 1.05, 30.0, 0.3  # a ball that shows again where it was has lain there
 HIDDEN, FARTHEST_HIDDEN = 0.4, 2.0  # seconds out of sight; metres that it may roll meanwhile
 STRETCH, MARGIN = 200, 30  # ticks that are searched for touches at once, and seen on either side
+DIVING_TICKS = 10
 NEARBY = 2.5  # robot heights
 ON_THE_LINE = 0.1  # metres beyond what the rules allow, for a ball that people have placed
 
@@ -42,9 +43,8 @@ class Ball:
         stops = ~timeline.playing
         for touch in self._touches():
             tick = int(timeline.tick(touch.time))
-            rows = robots.at(tick - PACE_TICKS, tick + PACE_TICKS)
-            if len(rows := rows[robots.id[rows] == touch.robot]):
-                self.holder[tick], self.touched[tick] = rows[len(rows) // 2], True
+            if (row := self._toucher(touch, tick)) != NONE:
+                self.holder[tick], self.touched[tick] = row, True
                 is_placed[tick] |= not (touch.by_person or self._handled[tick])
             elif touch.by_person:
                 stops[tick] = True
@@ -108,6 +108,14 @@ class Ball:
         ticks, firsts = np.unique(robots.tick[rows], return_index=True)
         holder[ticks] = rows[firsts]
         return holder
+
+    def _toucher(self, touch: Touch, tick: int) -> int:
+        """Where nobody stood, it was whoever dived: a body reaches its own length, and its track lags."""
+        robots, is_known = self._robots, touch.robot is not None or touch.by_person
+        rows = robots.at(tick - PACE_TICKS, tick + (PACE_TICKS if is_known else DIVING_TICKS))
+        has_dived = robots.fallen[rows] & (np.abs(robots.place[rows] - complex(*touch.place)) < self._height)
+        rows = rows[robots.id[rows] == touch.robot if is_known else has_dived]
+        return int(rows[np.abs(robots.tick[rows] - tick).argmin()]) if len(rows) else NONE
 
     def _touches(self) -> Iterator[Touch]:
         """As the rules find them, a stretch at a time."""

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
+from referee.game.state import COUNTED
 from referee.geometry.records import Point
 from referee.match.folder import Match
 from referee.match.foreign import NONE
+from referee.stats.ball import SLOW
 from referee.stats.kicks import Kick
 from referee.stats.play import Play
 from referee.stats.timeline import PERIODS, TICK, UNKNOWN
@@ -20,7 +24,7 @@ class Event(NamedTuple):
     team: str | None
     player: int | None
     position: Point
-    outcome: str  # a call's status; scored, saved, on target or wide; completed or lost; got up
+    outcome: str  # a call's status; (perhaps) scored, saved, on target or wide; completed or lost; got up
     words: str
 
 
@@ -65,10 +69,13 @@ def _calls(play: Play) -> Iterator[Event]:
 
 def _of_kick(play: Play, kick: Kick) -> Iterator[Event]:
     if kick.is_shot:
-        outcome = "scored" if kick.scored else "saved" if kick.keeper != NONE else "on target"
-        outcome = outcome if kick.on_target else "wide"
+        outcome = "saved" if kick.keeper != NONE else "on target" if kick.on_target else "wide"
+        if kick.goal:
+            outcome = "scored" if kick.goal.status in COUNTED else "perhaps scored"
         words = f"Shot by {_who(play, kick.kicker)}, {outcome}"
-        yield _deed(play, "shot", kick.kicker, kick.tick, kick.until, outcome, words)
+        rests = np.flatnonzero(play.ball.speed[kick.tick + 1 : kick.until] < SLOW / 2)
+        until = kick.tick + 1 + rests[0] if len(rests) else kick.until
+        yield _deed(play, "shot", kick.kicker, kick.tick, until, outcome, words)
     if kick.keeper != NONE:
         yield _deed(
             play, "save", kick.keeper, kick.until, kick.until, "", f"Save by {_who(play, kick.keeper)}"

@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.game.places import penalty_area
 from referee.geometry.field import Field
-from referee.geometry.records import Array
+from referee.geometry.records import Array, Call
 from referee.match.foreign import NONE
 from referee.stats.ball import SLOW, Ball
 from referee.stats.robots import Robots, beyond_lines
@@ -37,7 +37,7 @@ class Kick:
     place: complex
     is_shot: bool = False
     on_target: bool = False
-    scored: bool = False
+    goal: Call | None = None
     keeper: int = NONE  # who saved it
     is_pass: bool = False
     completed: bool = False
@@ -56,10 +56,7 @@ class _Run(NamedTuple):
 class Kicks:
     def __init__(self, ball: Ball, robots: Robots, timeline: Timeline, field: Field) -> None:
         self._ball, self._robots, self._timeline, self._field = ball, robots, timeline, field
-        self._goals = np.full(len(timeline) + 1, NONE)
-        for call in timeline.calls:
-            if call.kind == "goal":
-                self._goals[timeline.tick(call.time)] = team_of(call)
+        self._goals = {int(timeline.tick(call.time)): call for call in timeline.calls if call.kind == "goal"}
         self._runs = list(self._find_runs())
         slowing = [
             -2 * np.polyfit(run.times, np.abs(run.ways), 2)[0]
@@ -82,8 +79,8 @@ class Kicks:
     def _find_runs(self) -> Iterator[_Run]:
         ball, times = self._ball, self._timeline.times
         is_free = (ball.holder == NONE) & (ball.carried_on(ball.holder) != NONE)
-        scores = np.flatnonzero(self._goals[1:-1] != NONE)  # a tap-in leaves its robot only in the net
-        starts = {tick: tick + 1 for tick in scores if ball.holder[tick] != NONE}
+        # A tap-in leaves its robot only in the net.
+        starts = {tick - 1: tick for tick in self._goals if tick and ball.holder[tick - 1] != NONE}
         for tick, until in sorted((starts | {start - 1: stop for start, stop in runs(is_free)}).items()):
             rest = self._rest_before(tick)
             if (
@@ -108,7 +105,7 @@ class Kicks:
             )
             if rest is not None:
                 yield run._replace(kicker=self._kicker(run, rest))
-            elif self._goals[until] != NONE or not self._is_rebound(tick):
+            elif until in self._goals or not self._is_rebound(tick):
                 yield run
 
     def _rest_before(self, tick: int) -> int | None:
@@ -156,8 +153,8 @@ class Kicks:
         facts = run.tick, run.until, run.kicker, receiver, run.place
         if team not in (HOME, AWAY):
             return None
-        if self._goals[run.until] == team:
-            return Kick(*facts, is_shot=True, on_target=True, scored=True)
+        if (goal := self._goals.get(run.until)) and team_of(goal) == team:
+            return Kick(*facts, is_shot=True, on_target=True, goal=goal)
         if run.length < KICK:
             return None
         course = self._course(run)
@@ -204,14 +201,13 @@ class Kicks:
 
     def _is_save(self, receiver: int, attackers: int, tick: int) -> bool:
         robots, field = self._robots, self._field
-        if (
-            robots.team[receiver] != 1 - attackers
-            or (self._goals[tick : tick + LET_IN_TICKS] == attackers).any()
+        if robots.team[receiver] != 1 - attackers or any(
+            later in self._goals for later in range(tick, tick + LET_IN_TICKS)
         ):
             return False
         goal = self._timeline.forward(tick, attackers) * field.half_length
         rows = robots.at(robots.tick[receiver])
         rows = rows[robots.team[rows] == robots.team[receiver]]
         (depth, width), offset = penalty_area(field), robots.place[receiver] - goal
-        is_rearmost = rows[np.abs(robots.place[rows] - goal).argmin()] == receiver
+        is_rearmost = robots.id[rows[np.abs(robots.place[rows] - goal).argmin()]] == robots.id[receiver]
         return bool(is_rearmost and abs(offset.real) < depth + SHORT and abs(offset.imag) < width / 2)

@@ -11,8 +11,8 @@ from referee.match.folder import Match
 from referee.match.foreign import BALL, OBJECT, ROBOT, TIME
 from referee.match.reports import REPORT_COLUMNS, read_reports
 from referee.stats.ball import Ball
-from referee.stats.postures import Fall, find_falls
 from referee.stats.kicks import Kicks
+from referee.stats.postures import Fall, find_falls
 from referee.stats.robots import Robots
 from referee.stats.strides import strides
 from referee.stats.tables import read_sightings

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import RefereeError
+from referee.video.chapters import takes_of
 from referee.video.files import VideoFile
 from referee.video.frame import Frame
 
@@ -20,7 +21,8 @@ class Recording:
     def __init__(self, paths: Sequence[str | Path]) -> None:
         if not paths:
             raise RefereeError("no video was given")
-        self.parts = [VideoFile(path) for path in paths]
+        self.takes = [[VideoFile(path) for path in take] for take in takes_of(map(Path, paths))]
+        self.parts = [part for take in self.takes for part in take]
         self.name = self.parts[0].name
         self.size = self.parts[0].size
         for part in self.parts:

@@ -1,28 +1,22 @@
 """A log as a game: its rule numbers, its actions with undo resolved, and the robots' reports."""
 
 import base64
-import math
-import struct
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
-
-import numpy as np
 
 from referee.errors import RefereeError
 from referee.game.book import RuleBook
 from referee.game.controller import names
 from referee.game.controller.entries import Entry, read_entries, seconds
+from referee.game.controller.replies import RETURN_V4, reply_of
 from referee.game.controller.translation import observed, translated
 from referee.game.state import GameState, Stage
 from referee.game.watch.roster import Report
-from referee.geometry.records import COLOURS, JERSEYS, Array, Sides
+from referee.geometry.records import COLOURS, Sides
 
-RECORDING_LAG = 2.2  # seconds from a half's first signal to the start of the league's recording of it
-WHISTLE_LAG = 1.5  # seconds by which the operator's click may differ from the whistle
-MOST_STARTS, MOST_WHISTLES = 40, 400  # more than a match has
-_RETURN_PACKET = struct.Struct("<4sBBBBfff12x")
+_FILE_NAME = re.compile(r"log_[\d-]+_[\d-]+_(?P<home>[^_]+)_(?P<away>[^_]+)")
 _FLAWS = (KeyError, TypeError, ValueError, IndexError, AttributeError)
 
 
@@ -44,6 +38,7 @@ class Script:
     reports: list[Report] = field(default_factory=list)
     end: float = 0.0
     offset: float = 0.0  # the log's time at the start of the video
+    names: dict[str, str] = field(default_factory=dict)  # of the teams, by colour
 
     @classmethod
     def read(cls, path: Path, base: RuleBook | None = None) -> "Script":
@@ -52,6 +47,7 @@ class Script:
         time = 0.0
         try:
             script = cls._opening(entries[0].content["params"], base)
+            script.names = _names(path, entries[0].content["params"]["game"]["teams"])
             for entry, following in zip(entries, [*entries[1:], None], strict=True):
                 time = script.end = entry.time
                 is_last = following is None or following is entries[-1]
@@ -103,36 +99,34 @@ class Script:
         self.steps.append(Step(back_to, {"type": "undo", "args": {"until": time}}, after))
 
     def _hear(self, entry: Entry) -> None:
-        data = base64.b64decode(entry.content["data"])
-        if len(data) >= _RETURN_PACKET.size:
-            magic, version, player, team, _, x, y, _ = _RETURN_PACKET.unpack_from(data)
-            if (
-                (magic, version) == (b"RGrt", 4)
-                and team in self.numbers
-                and 1 <= player <= JERSEYS
-                and math.isfinite(x + y)
-            ):
-                self.reports.append(Report(entry.time, self.numbers[team], player, (x / 1000, y / 1000)))
+        reply = reply_of(base64.b64decode(entry.content["data"])[: RETURN_V4.size])
+        if reply and reply.position and reply.team in self.numbers:
+            self.reports.append(Report(entry.time, self.numbers[reply.team], reply.player, reply.position))
 
-    def aligned_to(self, whistles: Sequence[float]) -> float:
-        """The offset at which most starts of play meet a whistle. If under three do, the usual one."""
-        starts = [
-            step.time for step in self.steps if step.action["type"] in ("freeSetPlay", "freePenaltyShot")
-        ]
+    def cut(self, start: float, seconds: float) -> None:
+        """Take out a stretch that was not filmed. What was decided in it then happens at once."""
 
-        leads = np.subtract.outer(starts, whistles[:MOST_WHISTLES])
+        def moved(time: float) -> float:
+            return time if time < start else max(time - seconds, start)
 
-        def misses(offset: float) -> Array:
-            """Of each start that has a whistle near it."""
-            apart = leads - offset
-            nearest = apart[np.arange(len(apart)), np.abs(apart).argmin(axis=1)]
-            return nearest[np.abs(nearest) < WHISTLE_LAG]
+        for step in self.steps:
+            if step.action["type"] == "undo":
+                step.action["args"]["until"] = moved(step.action["args"]["until"])
+        self.steps = [step._replace(time=moved(step.time)) for step in self.steps]
+        kept = (report for report in self.reports if not start <= report.time < start + seconds)
+        self.reports, self.end = [each._replace(time=moved(each.time)) for each in kept], moved(self.end)
 
-        best = max(leads[:MOST_STARTS].flat, key=lambda offset: len(misses(offset)), default=None)
-        if best is not None and len(found := misses(best)) >= 3:
-            return float(best + found.mean())
-        first = next((step.time for step in self.steps if step.after["state"] != "initial"), -RECORDING_LAG)
-        return first + RECORDING_LAG
+    def aligned_to(self, whistles: object) -> float:
+        return 0.0
+
+
+def _names(path: Path, teams: dict[str, Any]) -> dict[str, str]:
+    """The log holds only the teams' numbers. Their names are in that of the file."""
+    named = _FILE_NAME.fullmatch(path.stem)
+    return {
+        teams[team]["fieldPlayerColor"]: named[team] if named else f"Team {teams[team]['number']}"
+        for team in ("home", "away")
+    }
 
 
 def _book(params: dict[str, Any], base: RuleBook | None) -> RuleBook:

@@ -28,5 +28,5 @@ def goals_unconfirmed(play: Play) -> Samples:
 def _goals(play: Play, statuses: Collection[str]) -> Samples:
     calls = [call for call in play.timeline.calls if call.kind == "goal" and call.status in statuses]
     ticks = play.timeline.tick([call.time for call in calls])
-    scorers = {kick.until: play.robots.player[kick.kicker] for kick in play.kicks if kick.scored}
-    return Samples.of(ticks, [team_of(call) for call in calls], [scorers.get(tick, 0) for tick in ticks])
+    scorers = {kick.goal: play.robots.player[kick.kicker] for kick in play.kicks if kick.goal}
+    return Samples.of(ticks, [team_of(call) for call in calls], [scorers.get(call, 0) for call in calls])
