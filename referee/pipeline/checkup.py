@@ -51,7 +51,7 @@ def pictures(source: Source) -> tuple[Finding, float]:
     text = "{} sends {}x{} at {:.0f} frames a second.".format(source.name, *source.size, rate)
     if is_blank(last):
         return Finding("FAIL", f"{text} They are blank.", "Take the cap off, or open the shutter."), rate
-    if freeze.is_frozen:
+    if freeze.is_frozen and isinstance(source, Stream) and source.keeps_noise:
         return Finding("FAIL", f"{text} They are all the same.", "Switch the camera off and on."), rate
     if rate < LEAST_RATE:
         remedy = "Webcams slow down in dim light and behind a USB hub. Or try --size 1280x720."

@@ -62,19 +62,22 @@ class Lookout:
     def change_ends(self) -> None:
         self._eyes.perception.change_ends()
 
-    def update(self, frame: Frame | Silence) -> Scene | None:
+    def update(self, frame: Frame | Silence, in_play: bool, keeps_noise: bool) -> Scene | None:
+        """Unless the camera `keeps_noise`, a still field's pictures repeat too; in play, not for long."""
         time = frame.time
         self.seen = time if self.seen == -math.inf else self.seen
         has_leapt, self._time = time - self._time > LEAP, time
         self._take_new_eyes()
+        if not (in_play or keeps_noise or self.fault):
+            self._freeze = FreezeWatch()
         is_new = isinstance(frame, Frame) and self._freeze.is_new(frame)
         fault = "lost" if has_leapt else self._fault_in(frame)
-        self._faulty = time if fault else self._faulty
+        self._faulty = time if fault not in (None, "frozen") else self._faulty  # a thaw has had its wait
         if fault and (self.fault or time - self.seen >= GRACE):
             self.fault = fault
         if self.fault:
             self._mend(frame, fault)
-        if self.fault or fault or not is_new:
+        if self.fault or fault or (keeps_noise and not is_new):
             return None
         assert isinstance(frame, Frame)
         self.seen, self._is_fresh = time, False
@@ -105,7 +108,7 @@ class Lookout:
         elif fault != "moved" and not self._is_fresh:
             eyes = self._eyes
             self._coming = self._worker.submit(lambda: eyes._replace(perception=self._perceive(eyes.camera)))
-        elif frame.time - self._faulty >= STEADY:
+        elif not fault and frame.time - self._faulty >= STEADY:
             self.fault, self.refusal, self._first_id = None, None, self._last_id
 
     def _find_again(self, frames: list[Frame]) -> _Eyes:

@@ -38,6 +38,7 @@ class Vigil:
     def views(self) -> Generator[tuple[Frame | None, Scene | None], None, None]:
         """Each frame with its scene. While there is a fault, the last frame at the running time, and none."""
         session, shown = self._session, None
+        keeps_noise = isinstance(self._source, Stream) and self._source.keeps_noise
         with ExitStack() as stack:
             stack.enter_context(closing(self._lookout))
             self._keep_view()
@@ -46,7 +47,7 @@ class Vigil:
                 recorder = stack.enter_context(closing(Recorder(session.match.folder, session.tell)))
             has_whistled = self._listen(stack)
             for frame in self._frames(stack):
-                scene = self._lookout.update(frame)
+                scene = self._lookout.update(frame, session.match.state.in_play, keeps_noise)
                 if scene and has_whistled(frame.time) and self._lost_at is None:  # else it is too old
                     scene = replace(scene, whistle=True)
                 self._follow(frame)
@@ -106,6 +107,7 @@ class Vigil:
         self._told |= {fault, "refusal" if lookout.refusal else fault}
         if fault == "frozen" and isinstance(self._source, Stream) and frame.time - self._redialled >= REDIAL:
             self._redialled = frame.time
+            self._told.add("lost")  # that silence is our own doing
             self._source.reconnect()
 
     def _regain(self, lost_at: float, time: float) -> None:

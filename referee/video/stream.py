@@ -52,6 +52,7 @@ class Stream:
         self._ended = False
         self._news, self._closing, self._redial = threading.Condition(), threading.Event(), threading.Event()
         first = Connection(connect(), name)
+        self.keeps_noise = first.decoder.codec.intra_only  # so that no two of its pictures are the same
         self._thread = threading.Thread(target=self._keep_up, args=(first,), name="decoder", daemon=True)
         self._thread.start()
         with self._news:

@@ -1,41 +1,42 @@
 """Whether a live camera's pictures show the field as it is now."""
 
+import zlib
 from collections import deque
 
-import cv2
 import numpy as np
 
 from referee.geometry.camera import Camera
 from referee.video.frame import Frame
 from referee.vision.picture import field_pixels
 
-FROZEN_SECONDS = 2.0
-FEWEST_NEW = 0.25  # of the pictures; an encoder behind a frozen sensor still sends some that differ
+FROZEN_SECONDS, THAW_SECONDS = 2.0, 0.3
+MOST_REPEATS = 0.7  # of the pictures; a camera may fill its rate up with some
 GREEN = 3  # levels by which turf's V lies below grey
 LEAST_TURF = 0.35  # of what is usually seen of it
 BLANK = 2.0  # levels of standard deviation
 
 
 class FreezeWatch:
-    """A sensor's noise makes every picture differ from the last, even where nothing moves."""
+    """Behind an encoder a frozen picture is not the same each time, but goes round in circles."""
 
     def __init__(self) -> None:
-        self._last: Frame | None = None
-        self._recent: deque[tuple[float, bool]] = deque()
+        self._recent: deque[tuple[float, int, bool]] = deque()  # time, checksum, and whether it was new
 
     def is_new(self, frame: Frame) -> bool:
-        last, self._last = self._last, frame
-        is_new = last is None or cv2.norm(frame.y, last.y, cv2.NORM_INF) > 0
-        self._recent.append((frame.time, is_new))
-        while len(self._recent) > 1 and frame.time - self._recent[1][0] >= FROZEN_SECONDS:
-            self._recent.popleft()
+        recent, checksum = self._recent, zlib.crc32(frame.y[::4, ::4].tobytes())
+        is_new = all(checksum != earlier for _, earlier, _ in recent)
+        recent.append((frame.time, checksum, is_new))
+        while len(recent) > 1 and frame.time - recent[1][0] >= FROZEN_SECONDS:
+            recent.popleft()
         return is_new
 
     @property
     def is_frozen(self) -> bool:
         recent = self._recent
-        is_long = recent[-1][0] - recent[0][0] >= FROZEN_SECONDS
-        return is_long and sum(is_new for _, is_new in recent) < FEWEST_NEW * len(recent)
+        repeats = [time for time, _, is_new in recent if not is_new]
+        if len(repeats) <= MOST_REPEATS * len(recent):
+            return False
+        return recent[-1][0] - recent[0][0] >= FROZEN_SECONDS and recent[-1][0] - repeats[-1] < THAW_SECONDS
 
 
 class CoverWatch:
