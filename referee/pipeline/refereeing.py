@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.game.actions import Suspend
 from referee.geometry.camera import Camera
 from referee.geometry.records import Scene
 from referee.match.folder import Match
 from referee.match.footage import CameraHistory
+from referee.pipeline.alignment import filmed_takes
 from referee.pipeline.lookout import Lookout
 from referee.pipeline.preparing import prepare
 from referee.pipeline.session import Session, Warn
@@ -21,6 +24,9 @@ from referee.video.recording import Recording
 from referee.video.sound import whistles
 from referee.video.stream import Stream
 from referee.vision.perception import Perception
+
+if TYPE_CHECKING:
+    from referee.export import library
 
 Watcher = Callable[[Frame, Scene], None]
 
@@ -40,14 +46,24 @@ class Referee(Session):
         """With `live` a file plays in real time, and `stop` is a proper end instead of an interruption."""
         mode, live = settings.mode(leads), live or isinstance(source, Stream)
         camera, picture, earlier = prepare(source, out, settings, mode, warn)
-        listens_first = mode == "follow" and (settings.gc_log or not live)
-        heard = whistles(source) if listens_first and isinstance(source, Recording) else []
         self.source, self._settings, self._stopping = source, settings, threading.Event()
         self._sides = earlier.state.sides if earlier else settings.sides  # as perception has them
-        self._sight: Perception | Lookout = Perception(camera, *settings.sizes, sides=self._sides)
-        out = earlier.folder if earlier and settings.resume else out
-        sources, simulated, told = source.sources, source.simulated, warn if live else None
-        super().__init__(out, settings, mode, camera, sources, simulated, heard, earlier=earlier, warn=told)
+        first = partial(Perception, camera, *settings.sizes, sides=self._sides)
+        is_read_ahead = mode == "follow" and (settings.gc_log or not live)
+        ahead = source if isinstance(source, Recording) and is_read_ahead else None
+        self._sight: Perception | Lookout = first()
+        super().__init__(
+            earlier.folder if earlier and settings.resume else out,
+            settings,
+            mode,
+            camera,
+            source.sources,
+            source.simulated,
+            whistles(ahead) if ahead else (),
+            takes=filmed_takes(ahead, first) if ahead and settings.gc_log else (),
+            earlier=earlier,
+            warn=warn if live else None,
+        )
         if live:
             self._sight = Lookout(camera, self._sight, self._perception, picture, self.tracks.last_id)
         if earlier:
@@ -112,10 +128,12 @@ class Referee(Session):
         self.tell(" ".join(sentences))
 
 
-def analyze(video: str | Path | Sequence[str | Path], out: str | Path, **options: object) -> Match:
+def analyze(video: str | Path | Sequence[str | Path], out: str | Path, **options: object) -> "library.Match":
     """Referee a recording, or its consecutive parts, into the match folder `out`.
 
     The options are those of `Settings`. A cut-off video gives what could be read, and `summary.problem`.
     """
+    from referee.export import library  # pandas is slow to load, and a live match needs none
+
     videos = [video] if isinstance(video, str | Path) else video
-    return Referee(Recording(videos), Path(out), Settings.of(**options)).run()
+    return library.Match.open(Referee(Recording(videos), Path(out), Settings.of(**options)).run().folder)

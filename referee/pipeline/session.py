@@ -18,7 +18,9 @@ from referee.geometry.records import Scene, Sides
 from referee.match.destination import begin_match, promote
 from referee.match.folder import Match
 from referee.match.layout import Ending, Summary
+from referee.match.reports import write_reports
 from referee.match.scribe import Scribe
+from referee.pipeline.alignment import Take, align
 from referee.pipeline.settings import Settings
 from referee.stats.saving import save_statistics
 
@@ -39,6 +41,7 @@ class Session:
         simulated: bool = False,
         whistles: Sequence[float] = (),
         teams: Sides | None = None,
+        takes: Sequence[Take] = (),
         earlier: Match | None = None,
         warn: Warn | None = None,
     ) -> None:
@@ -47,11 +50,11 @@ class Session:
         An `earlier` match goes on in its own folder. With `warn` the match is live, and outlasts a full disk.
         """
         field = view.field if isinstance(view, Camera) else view
-        book, script = settings.rule_book(field), None
+        book, script, aligned_by = settings.rule_book(field), None, None
         if settings.gc_log:
             script = Script.read(settings.gc_log, book if settings.rules else None)
             _check_colours(settings.gc_log, script.sides, teams or settings.sides)
-            script.offset = script.aligned_to(whistles) if settings.gc_offset is None else settings.gc_offset
+            aligned_by = align(script, field, takes, whistles, settings.gc_offset)
             book = script.book.changed(calls=settings.calls)
         summary = Summary(
             sources=list(sources),
@@ -61,10 +64,14 @@ class Session:
             mode=mode,
             gc_log=str(settings.gc_log.absolute()) if settings.gc_log else None,
             gc_offset=round(script.offset, 2) if script else None,
+            gc_aligned_by=aligned_by,
+            names=script.names if script else {},
         )
         self.listeners: list[Listener] = []
         self.notices: list[Callable[[str], None]] = []  # they are given a few words to speak
         self.match = match = earlier or begin_match(out, summary, view, book)
+        if script:
+            write_reports(match.folder, script.reports, script.offset)
         is_filmed = isinstance(view, Camera)
         self.official = Official(
             field, match.log, settings.hands_free, script, self._commit, bool(whistles), is_filmed

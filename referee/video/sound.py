@@ -1,6 +1,6 @@
 """Whistles in a sound track: all at once, or as it plays."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
@@ -27,19 +27,23 @@ USUAL_SECONDS, SHORTEST_SECONDS = 8.0, 0.12
 
 def whistles(recording: Recording) -> list[float]:
     """When each blast begins. A recording without sound has none."""
-    found: list[float] = []
-    for start, part in _parts(recording):
-        if blocks := [_tones(time, samples) for time, samples in _blocks(part, start, BLOCK)]:
-            found += _blasts(np.hstack(blocks))
-    return found
+    tones = [_tones(time, samples) for time, samples in blocks(recording)]
+    return _blasts(np.hstack(tones)) if tones else []
 
 
 def whistles_as_played(recording: Recording, start: float) -> Generator[tuple[float, bool], None, None]:
     """For each stretch of sound from `start` on: its time, and whether a blast is noticed in it."""
     ear = Ear()
-    for begin, part in _parts(recording):
-        with closing(_blocks(part, begin, LIVE_BLOCK)) as blocks:
-            yield from ((time, ear.notices(samples)) for time, samples in blocks if time >= start)
+    with closing(blocks(recording, LIVE_BLOCK)) as sounds:
+        yield from ((time, ear.notices(samples)) for time, samples in sounds if time >= start)
+
+
+def blocks(recording: Recording, size: int = BLOCK) -> Generator[tuple[float, Array], None, None]:
+    """Mono samples at `RATE`, each block with its time on the recording's clock."""
+    start = 0.0
+    for part in recording.parts:
+        yield from _blocks(part.path, start, size)
+        start += part.duration
 
 
 class Ear:
@@ -61,13 +65,6 @@ class Ear:
         fresh = [t for t in _blasts(self._recent) if t > max(self._last_blast + SHORTEST_SECONDS, start - 1)]
         self._last_blast = max(fresh, default=self._last_blast)
         return bool(fresh)
-
-
-def _parts(recording: Recording) -> Iterator[tuple[float, Path]]:
-    start = 0.0
-    for part in recording.parts:
-        yield start, part.path
-        start += part.duration
 
 
 def _blasts(tones: Array) -> list[float]:
