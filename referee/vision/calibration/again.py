@@ -43,7 +43,9 @@ def recalibrate(camera: Camera, picture: Array, before: Array | None = None) -> 
     # The old doubts carry over, as the lens is taken on trust.
     doubts = np.reshape(camera.doubts, (-1, p.PARAMETERS))
     moved = fit.rough_camera(camera.size).model_copy(update={"assumed": camera.assumed})
-    return trusted(moved, fit.covariance + doubts.T @ doubts, max(fit.miss, camera.stray))
+    return trusted(
+        moved, fit.covariance[: p.PARAMETERS, : p.PARAMETERS] + doubts.T @ doubts, max(fit.miss, camera.stray)
+    )
 
 
 def _found(camera: Camera, picture: Array, before: Array | None, search: bool) -> Fit | None:

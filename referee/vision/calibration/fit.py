@@ -11,17 +11,16 @@ from referee.geometry.camera import Camera
 from referee.geometry.field import Field
 from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.plan import Plan
+from referee.vision.calibration.plan import MEASURE_SPREAD, Plan
 
 PAINT_NOISE = 0.012  # metres by which real lines stray from the rule book
 PICTURE_NOISE = 0.0008  # half picture widths: half a pixel at 720p
 OUTLIER = 2.5  # standard deviations
 MAX_ERROR = 0.025  # of half the field's length: 11 cm on a 9 m field
-MEASURE_SPREAD = 0.35  # of the log of a lab's measure over the rule book's
-SEEN = 0.06  # that spread, once a measure counts as seen
+SEEN = 0.06  # the relative spread below which a measure counts as seen
 RATIOS = (0.2, 5.0)
 
-LOWEST = np.array([-100, -100, 0.3, -6.0, -0.5, -1.0, 0.2, -0.9, 0.5, -0.9, -0.9, 0.0])
+LOWEST = np.array([-100, -100, 0.15, -6.0, -0.5, -1.0, 0.2, -0.9, 0.5, -0.9, -0.9, 0.0])
 HIGHEST = np.array([100, 100, 50, 6.0, 1.8, 1.0, 10.0, 1.5, 1.5, 0.9, 0.9, 1.0])
 
 
@@ -86,17 +85,17 @@ class Fit:
     def seen(self) -> set[str]:
         """The open measures that the sightings tell far better than the rule book does."""
         spreads = np.sqrt(self.covariance.diagonal()[p.PARAMETERS :]) / self.parameters[p.PARAMETERS :]
-        return {name for name, own in zip(self.plan.open, spreads, strict=True) if own < SEEN}
+        return {name for name, own in zip(self.plan.open, spreads, strict=False) if own < SEEN}
 
     def rough_camera(self, size: tuple[int, int]) -> Camera:
         return Camera.from_parameters(self.parameters[: p.PARAMETERS], size, self.field)
 
     def camera(self, size: tuple[int, int]) -> Camera:
         """The fitted camera with its uncertainty, which is refused if the sightings leave it loose."""
-        return trusted(self.rough_camera(size), self.covariance, self.miss)
+        return trusted(self.rough_camera(size), self.covariance[: p.PARAMETERS, : p.PARAMETERS], self.miss)
 
 
-def trusted(camera: Camera, covariance: Array, miss: float) -> Camera:
+def trusted(camera: Camera, covariance: Array, miss: float, max_error: float = MAX_ERROR) -> Camera:
     """With the uncertainty that follows from its numbers' covariance, unless that is too large."""
     variances, directions = np.linalg.eigh(covariance)
     doubts = (directions * np.sqrt(variances.clip(0))).T.round(8)
@@ -104,7 +103,7 @@ def trusted(camera: Camera, covariance: Array, miss: float) -> Camera:
     points = camera.field.grid
     variance = np.trace(camera.uncertainty(points[camera.sees(points)]), axis1=1, axis2=2)
     error = float(np.sqrt(variance.mean())) if len(variance) else np.inf
-    if not (error < MAX_ERROR * camera.field.half_length and np.abs(doubts).max() < camera.position[2]):
+    if not (error < max_error * camera.field.half_length and np.abs(doubts).max() < camera.position[2]):
         raise CalibrationError("too little of the field can be made out to place the camera precisely")
     return camera.model_copy(update={"error": round(error, 4)})
 
@@ -115,9 +114,9 @@ def fit_best(start: Array, sightings: Sightings, priors: Sequence[Prior] = LENS_
 
 def fit(start: Array, sightings: Sightings, prior: Prior) -> Fit:
     """Robust least squares, twice: the first pass tells how noisy the sightings are."""
-    count = len(sightings.plan.open)
+    count = sightings.plan.count
     bounds = np.r_[LOWEST, [RATIOS[0]] * count], np.r_[HIGHEST, [RATIOS[1]] * count]
-    parameters, noise = np.clip(start, *bounds), 1.0
+    parameters, noise = np.clip(sightings.plan.start(start), *bounds), 1.0
     by_place = sightings.misses(parameters)[1][:, :3]
     by_place[sightings.points[:, 2] == 0, 2] = 0  # paint strays only sideways
     metre = np.linalg.norm(by_place, axis=1)  # its size in the picture

@@ -8,12 +8,12 @@ from referee.geometry import projection as p
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.evidence import borne_out, painted_width
-from referee.vision.calibration.fit import LENS_KINDS, PLAIN, Fit, Prior, trusted
+from referee.vision.calibration.evidence import borne_out, painted_width, weigh
+from referee.vision.calibration.fit import LENS_KINDS, PLAIN, Fit, Prior, fit, trusted
 from referee.vision.calibration.goalframe import GoalSeen, goal_near, goals_ahead
 from referee.vision.calibration.landmarks import Marked
 from referee.vision.calibration.layout import Layout
-from referee.vision.calibration.likeness import Known, checked, open_plan
+from referee.vision.calibration.likeness import Known, Widths, checked, open_plan
 from referee.vision.calibration.lines import View
 from referee.vision.calibration.model import frames
 from referee.vision.calibration.plan import Plan, remeasured
@@ -21,10 +21,12 @@ from referee.vision.calibration.refine import Gauge, refine
 from referee.vision.calibration.squares import orientations, straight_pieces
 
 GOAL_CORNERS = [f"post_{part}_right_{side}" for part in ("foot", "top") for side in ("near", "far")]
-MARK_WEIGHT = 0.02  # beside lines, which are measured far more finely
+MARK_WEIGHTS = (0.02, 0.2)  # of rough marks and of clicked ones, beside the finely measured lines
+MAX_ERROR = 0.06  # of half the field's length; facing a goal squarely leaves depth loose, but not the lines
 GOALS = 3  # that get a turn
 # The pixels within which paint counts for a line, and the lenses that compete, as the camera gets better.
 ROUNDS = ((4, (PLAIN,)), (2, LENS_KINDS))
+SQUARED = 0.002  # how closely a camera keeps to the angles and the lens that the lines gave
 SAME_FRAME = 0.03  # of its size in the picture
 
 
@@ -33,10 +35,25 @@ def from_goal(view: View, known: Known, size: tuple[int, int]) -> Camera | None:
     pieces, draft = straight_pieces(view), known.draft.usual
     goals = [goal for own in orientations(view, pieces) for goal in goals_ahead(view, own, pieces, draft)]
     for goal in sorted(goals, key=lambda goal: -goal.score)[:GOALS]:
-        marked = Marked(GOAL_CORNERS, view.to_places(goal.pixels))
-        if (fit := survey(view, _placed(goal), marked)) and _confirmed(view, fit, marked, pieces):
+        marked = Marked(GOAL_CORNERS, view.to_places(goal.pixels), clicked=False)
+        if (fit := survey(view, _placed(goal), marked)) and _confirmed(view, fit, pieces):
             return _facing_away(finish(view, fit, marked, known, size))
     return None
+
+
+def from_marks(view: View, rough: Fit, marked: Marked) -> Fit | None:
+    """As `survey`. A few marks leave the lens loose, so the lines' directions are asked first."""
+    sightings, fits = marked.sightings(rough.plan, 1), []
+    for level in orientations(view, straight_pieces(view)):
+        turn = (level[p.PAN] - rough.parameters[p.PAN] + np.pi) % (2 * np.pi) - np.pi
+        if abs(turn) < np.pi / 4:
+            start = np.r_[rough.parameters[: p.PAN], rough.parameters[p.PAN] + turn, level[p.TILT :]]
+            fits.append(
+                fit(start, sightings, Prior(tuple(start[p.PAN :]), (SQUARED,) * (p.PARAMETERS - p.PAN)))
+            )
+    starts = [*sorted(fits, key=lambda own: own.cost)[: GOALS - 1], rough]
+    found = [own for start in starts if (own := survey(view, start.rough_camera(view.size), marked))]
+    return max(found, key=lambda own: weigh(view, own.rough_camera(view.size)).score, default=None)
 
 
 def survey(view: View, camera: Camera, marked: Marked) -> Fit | None:
@@ -44,7 +61,7 @@ def survey(view: View, camera: Camera, marked: Marked) -> Fit | None:
     draft = camera.field
     settled, end = marked.settled(open_plan(draft)), marked.end(draft)
     for reach, lenses in ROUNDS:
-        camera = Layout(view, camera, end, reach).measured(settled, draft)
+        camera = Layout(view, camera, end, reach).centred().measured(settled, draft)
         fit = _on_lines(view, open_plan(camera.field), np.array(camera.parameters), marked, lenses)
         if fit is None:
             return None
@@ -58,26 +75,27 @@ def convincing(view: View, plan: Plan, start: Array, marked: Marked) -> Fit | No
 
 def finish(view: View, draft: Fit, marked: Marked, known: Known, size: tuple[int, int]) -> Camera:
     """The surveyed draft in metres, with the measures that the user gave."""
-    tape = painted_width(view, draft.rough_camera(view.size))
-    plan, start, assumed = in_metres(draft, marked, known, tape)
+    bars = Gauge(view, draft.plan, frames).thickness(draft.parameters)
+    widths = Widths(painted_width(view, draft.rough_camera(view.size)), bars)
+    plan, start, assumed = in_metres(draft, marked, known, widths)
     if not (fit := convincing(view, plan, start, marked)):
         raise CalibrationError("a goal and its lines were found, but their measures are not the given ones")
-    return vouched(fit, marked, size, assumed)
+    return vouched(fit, marked, size, assumed, MAX_ERROR)
 
 
-def in_metres(draft: Fit, marked: Marked, known: Known, tape: float | None) -> tuple[Plan, Array, str]:
+def in_metres(draft: Fit, marked: Marked, known: Known, widths: Widths) -> tuple[Plan, Array, str]:
     """The plan to fit at last, the draft's camera on its usual field, and what the plan assumes."""
-    plan, scale, assumed = known.plan(draft.field, draft.seen | {"goal_width"}, tape)
+    plan, scale, assumed = known.plan(draft.field, draft.seen | {"goal_width"}, widths)
     start = draft.parameters[: p.PARAMETERS].copy()
     start[:3] *= scale
     start[p.X] += marked.end(draft.field) * (plan.usual.half_length - scale * draft.field.half_length)
     return plan, start, assumed
 
 
-def vouched(fit: Fit, marked: Marked, size: tuple[int, int], assumed: str) -> Camera:
+def vouched(fit: Fit, marked: Marked, size: tuple[int, int], assumed: str, max_error: float) -> Camera:
     """The camera with its uncertainty as seen from the goal, and at the fitted scale.
 
-    A wrong length or scale shifts the lines along with everything else, and so blurs no call.
+    A wrong length, scale or middle shifts the lines along with everything else, and so blurs no call.
     """
     if not fit.plan.open:
         return fit.camera(size)
@@ -85,17 +103,16 @@ def vouched(fit: Fit, marked: Marked, size: tuple[int, int], assumed: str) -> Ca
     end, change = marked.end(camera.field), np.eye(p.PARAMETERS, len(fit.parameters))
     if "length" in fit.plan.open:
         change[p.X, p.PARAMETERS + fit.plan.open.index("length")] = -end * fit.plan.usual.half_length
-    growth = np.pad(
-        np.subtract(camera.position, (end * camera.field.half_length, 0, 0)), (0, p.PARAMETERS - 3)
-    )
+    free = np.zeros((p.PARAMETERS, 2))  # growing away from the goal, and sliding along its line
+    free[:3, 0], free[p.Y, 1] = np.subtract(camera.position, (end * camera.field.half_length, 0, 0)), 1
     moves = camera.sensitivity(camera.field.grid[camera.sees(camera.field.grid)]).reshape(-1, p.PARAMETERS)
-    change -= np.outer(growth, np.linalg.lstsq((moves @ growth)[:, None], moves @ change)[0])
-    return trusted(camera, change @ fit.covariance @ change.T, fit.miss)
+    change -= free @ np.linalg.lstsq(moves @ free, moves @ change)[0]
+    return trusted(camera, change @ fit.covariance @ change.T, fit.miss, max_error)
 
 
 def _on_lines(view: View, plan: Plan, camera: Array, marked: Marked, priors: Sequence[Prior]) -> Fit | None:
-    gauges = Gauge(view, plan), Gauge(view, plan, frames)
-    return refine(plan.start(camera), gauges, priors, marked.sightings(plan, MARK_WEIGHT))
+    gauges = [Gauge(view, plan)] if marked.clicked else [Gauge(view, plan), Gauge(view, plan, frames)]
+    return refine(camera, gauges, priors, marked.sightings(plan, MARK_WEIGHTS[marked.clicked]))
 
 
 def _placed(goal: GoalSeen) -> Camera:
@@ -107,11 +124,13 @@ def _placed(goal: GoalSeen) -> Camera:
     return remeasured(camera, {"goal_height": scale * top[2] - field.goal.post_diameter / 2})
 
 
-def _confirmed(view: View, fit: Fit, marked: Marked, pieces: Array) -> bool:
+def _confirmed(view: View, fit: Fit, pieces: Array) -> bool:
     """Lines fit a goal of any width. With the lens now known, the plainest frame must be the fitted one."""
-    camera = fit.rough_camera(view.size)
-    goal, drawn = goal_near(view, camera, pieces), camera.to_pixels(marked.points(fit.field))
-    return goal is not None and np.abs(goal.pixels - drawn).max() < SAME_FRAME * np.ptp(drawn, axis=0).max()
+    goal = goal_near(view, fit.rough_camera(view.size), pieces)
+    if goal is None:
+        return False
+    places = view.to_places(goal.pixels)
+    return Marked(GOAL_CORNERS, places).misses(fit).max() < SAME_FRAME * np.ptp(places, axis=0).max()
 
 
 def _facing_away(camera: Camera) -> Camera:

@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.geometry.field import Field
 from referee.geometry.records import Array
-from referee.vision.calibration.fit import Sightings
+from referee.vision.calibration.fit import Fit, Sightings
 from referee.vision.calibration.plan import Plan
 
 Spot = tuple[float, float, float]
@@ -38,6 +38,7 @@ def landmarks(field: Field) -> dict[str, Spot]:
 class Marked:
     spots: Sequence[str | Spot]  # landmarks, which move with a field's measures, or fixed points
     places: Array
+    clicked: bool = True  # or else found roughly in the picture
 
     def points(self, field: Field) -> Array:
         named = landmarks(field)
@@ -53,8 +54,12 @@ class Marked:
         across = np.tile(np.eye(2), (len(self.spots), 1))
         return Sightings(plan, points, levers, places, across, np.full(len(points), weight), least_noise=1.0)
 
+    def misses(self, fit: Fit) -> Array:
+        """How far each lies from where a fit has it, in half picture widths."""
+        return np.hypot(*self.sightings(fit.plan, 1).misses(fit.parameters)[0].reshape(-1, 2).T)
+
     def settled(self, plan: Plan) -> set[str]:
         """The open measures that the marks bear on. Marks at one end alone say nothing of the length."""
         points, levers = plan.levers(self.points)
-        touched = {name for name, lever in zip(plan.open, levers.T, strict=True) if lever.any()}
+        touched = {name for name, lever in zip(plan.open, levers.T, strict=False) if lever.any()}
         return touched if len(set(np.sign(points[:, 0]))) > 1 else touched - {"length"}

@@ -6,6 +6,7 @@ boxes on it, one within the other.
 
 from collections.abc import Collection
 from itertools import compress, product
+from typing import Self
 
 import numpy as np
 from scipy.ndimage import shift
@@ -15,10 +16,9 @@ from referee.geometry.camera import Camera
 from referee.geometry.field import Field
 from referee.geometry.records import Array
 from referee.vision.calibration.evidence import THINNEST, mark_at
-from referee.vision.calibration.fit import MEASURE_SPREAD
 from referee.vision.calibration.lines import View, sample
 from referee.vision.calibration.model import Model
-from referee.vision.calibration.plan import AREAS, measures_of, remeasured
+from referee.vision.calibration.plan import AREAS, GOAL_SLIP, MEASURE_SPREAD, measures_of, remeasured
 
 BOXES = (*AREAS, ("length", "width"))
 # In goal widths: the sizes that are tried, and the step between points on a line.
@@ -36,6 +36,18 @@ class Layout:
         self._view, self._camera, self._end, self._reach = view, camera, end, reach
         self._tree, self._unit = KDTree(view.points), camera.field.goal.inner_width
         self._depths, self._asides = DEPTHS * self._unit, ASIDES * self._unit
+
+    def centred(self) -> Self:
+        """With the long axis midway between the lines that run to the goal line, as the goal may not be."""
+        step, fine = STEP * self._unit, 0.005 * self._unit
+        y = np.arange(-500, 501) * fine
+        worth = self._worth((np.arange(20)[:, None] + 0.5) * step, y, np.array([step, 0]))
+        lines = np.sqrt(worth.cumsum(axis=0).max(axis=0).clip(0)) * (np.abs(y) > self._unit / 2)
+        middles = np.arange(-1000, 1001) * fine / 2
+        pairs = (np.convolve(lines, lines) + 1) * np.exp(-((middles / GOAL_SLIP[1]) ** 2) / 4)
+        moved = np.subtract(self._camera.position, (0, middles[pairs.argmax()], 0))
+        self._camera = self._camera.model_copy(update={"position": tuple(moved)})
+        return self
 
     def measured(self, settled: Collection[str], like: Field) -> Camera:
         """The camera on the field whose lines cover the most paint, and is otherwise `like` another.

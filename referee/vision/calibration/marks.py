@@ -11,9 +11,9 @@ from referee.geometry.field import Field
 from referee.geometry.records import Array
 from referee.vision.calibration import lab
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.fit import ANY, PLAIN, Fit, fit, fit_best
+from referee.vision.calibration.fit import ANY, MAX_ERROR, PLAIN, Fit, fit, fit_best
 from referee.vision.calibration.landmarks import Marked
-from referee.vision.calibration.likeness import Known
+from referee.vision.calibration.likeness import Known, Widths
 from referee.vision.calibration.lines import View, find_lines
 from referee.vision.calibration.marks_file import Marks
 from referee.vision.calibration.plan import Plan
@@ -56,20 +56,20 @@ def _from_marks(document: Marks, size: tuple[int, int], known: Known, picture: A
         if not plan.open:
             if found := lab.convincing(view, plan, draft.parameters, marked):
                 return _agreed(found, marked, document).camera(size)
-        elif found := lab.survey(view, draft.rough_camera(view.size), marked):
+        elif found := lab.from_marks(view, draft, marked):
             return lab.finish(view, _agreed(found, marked, document), marked, known, size)
     if not plan.open:
         return draft.camera(size)
 
-    plan, start, assumed = lab.in_metres(draft, marked, known, None)
+    plan, start, assumed = lab.in_metres(draft, marked, known, Widths())
     settled = marked.settled(plan)
     if "width" in set(plan.open) - settled or 2 * len(set(marked.spots)) < p.BEND + len(settled) + SPARE:
         raise CalibrationError(
             "the picture's lines do not bear the marks out, and the marks alone leave the field's size open; "
             "check them, and add marks (one on a touchline) or measures"
         )
-    final, _ = fit_best(plan.start(start), marked.sightings(plan, CLICK_WEIGHT))
-    return lab.vouched(_agreed(final, marked, document), marked, size, assumed)
+    final, _ = fit_best(start, marked.sightings(plan, CLICK_WEIGHT))
+    return lab.vouched(_agreed(final, marked, document), marked, size, assumed, MAX_ERROR)
 
 
 def _both_posts(marked: Marked) -> bool:
@@ -86,15 +86,13 @@ def _view(picture: Array | None, size: tuple[int, int]) -> View | None:
 
 def _fit(marked: Marked, plan: Plan) -> Fit:
     sightings = marked.sightings(plan, CLICK_WEIGHT)
-    starts = map(plan.start, _starts(marked.points(plan.usual), plan.usual))
+    starts = _starts(marked.points(plan.usual), plan.usual)
     rough = min((fit(start, sightings, PLAIN) for start in starts), key=lambda own: own.cost)
     return fit_best(fit(rough.parameters, sightings, ANY).parameters, sightings)[0]
 
 
 def _agreed(result: Fit, marked: Marked, document: Marks) -> Fit:
-    cameras = result.parameters[None]
-    places = p.project(cameras, p.rotations(cameras), marked.points(result.field))[0]
-    misses = np.linalg.norm(places - marked.places, axis=1)
+    misses = marked.misses(result)
     if not misses.max() < MAX_MISS:
         raise CalibrationError(
             f"no camera fits the marks; mark {document.labels[misses.argmax()]} fits worst"

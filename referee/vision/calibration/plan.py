@@ -10,6 +10,8 @@ from referee.geometry.field import Field
 from referee.geometry.projection import PARAMETERS
 from referee.geometry.records import Array
 
+MEASURE_SPREAD = 0.35  # of the log of a lab's measure over the rule book's
+GOAL_SLIP = (0.02, 0.06)  # metres by which a goal stands behind and beside its place
 GOAL_MEASURES = {"goal_width": "inner_width", "goal_height": "height"}
 AREAS = (("goal_area_length", "goal_area_width"), ("penalty_area_length", "penalty_area_width"))
 MEASURES = (
@@ -53,25 +55,34 @@ def remeasured(camera: Camera, measures: Mapping[str, float], end: int = 1) -> C
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The `open` measures are fitted, as ratios to those of `usual`, after a camera's twelve numbers."""
+    """What is fitted after a camera's twelve numbers, each as a ratio that is 1 on the `usual` field.
+
+    First come the `open` measures. The last two move the goals, which are put down by hand.
+    """
 
     usual: Field
     open: tuple[str, ...] = ()
 
+    @property
+    def count(self) -> int:
+        return len(self.open) + len(GOAL_SLIP)
+
     def field(self, ratios: Array) -> Field:
         usual = measures_of(self.usual)
         return with_measures(
-            self.usual, {name: usual[name] * ratio for name, ratio in zip(self.open, ratios, strict=True)}
+            self.usual, {name: usual[name] * ratios[at] for at, name in enumerate(self.open)}
         )
 
     def start(self, camera: Array) -> Array:
-        """What is fitted, from a camera's numbers. Ratios that do not follow them are 1."""
-        return np.r_[camera, np.ones(PARAMETERS + len(self.open) - len(camera))]
+        """All that is fitted, from a camera's numbers. Ratios that do not follow them are 1."""
+        return np.r_[camera, np.ones(PARAMETERS + self.count - len(camera))]
 
     def levers(self, points_of: Callable[[Field], Array]) -> tuple[Array, Array]:
-        """(n, 3) points of the usual field, and (n, 3, open) slopes by the ratios, which are constant."""
-        points, count = points_of(self.usual), len(self.open)
-        levers = np.zeros((*points.shape, count))
-        for index, ratios in enumerate(1 + np.eye(count) / 100):
+        """(n, 3) points of the usual field, and (n, 3, count) slopes by the ratios, which are constant."""
+        points = points_of(self.usual)
+        levers = np.zeros((*points.shape, self.count))
+        for index, ratios in enumerate(1 + np.eye(len(self.open)) / 100):
             levers[..., index] = 100 * (points_of(self.field(ratios)) - points)
+        on_goal = (points[:, 2] > 0) | np.isclose(np.abs(points[:, :2]), self.usual.post).all(axis=1)
+        levers[on_goal, :2, -2:] = np.diag(GOAL_SLIP) / MEASURE_SPREAD
         return points, levers

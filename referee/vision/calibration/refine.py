@@ -26,24 +26,37 @@ class Gauge:
     """Measures a plan's painted lines, or its goal frames, in a view."""
 
     def __init__(self, view: View, plan: Plan, strokes: Strokes = paint) -> None:
-        self._view, self._plan, self._painted, usual = view, plan, strokes is paint, plan.usual
+        self._view, self.plan, self._painted, usual = view, plan, strokes is paint, plan.usual
         spacing = usual.half_length / 50
         self._model = Model.of(usual, spacing, strokes)
         _, self._levers = plan.levers(lambda field: Model.of(field, spacing, strokes, usual).points)
 
     def sightings(self, parameters: Array, reach: float) -> Sightings:
         """Of what lies within about `reach` pixels of where a camera and its ratios draw it."""
-        view, usual, model = self._view, self._plan.usual, self._model
-        moved = replace(model, points=model.points + self._levers @ (parameters[PARAMETERS:] - 1))
-        drawn = moved.drawn(view, parameters)
-        width = usual.line_width if self._painted else usual.goal.post_diameter
-        offsets = _offsets(view, drawn, width, reach + 0.02 * drawn.metre, self._painted)
-        found = np.isfinite(offsets)
-        places = view.to_places(drawn.pixels + offsets[:, None] * drawn.across)[found]
+        drawn, found, pixels = self._measured(parameters, reach)
         seen, weights = drawn.seen[found], drawn.weights[found] * (1 if self._painted else FRAME_WEIGHT)
+        places = self._view.to_places(pixels)
         return Sightings(
-            self._plan, model.points[seen], self._levers[seen], places, drawn.across[found], weights
+            self.plan, self._model.points[seen], self._levers[seen], places, drawn.across[found], weights
         )
+
+    def thickness(self, parameters: Array) -> float | None:
+        """Metres between the bars' two edges. None if too few show."""
+        drawn, found, pixels = self._measured(parameters, 1)
+        steps = np.linspace(-1.1, 1.1, 67) * self.plan.usual.goal.post_diameter
+        across = pixels + steps[:, None, None] * (drawn.across * drawn.metre[:, None])[found]
+        edges = np.abs(np.gradient(_profiles(self._view.whiteness, across), axis=0))
+        both = np.sqrt(edges * edges[::-1]).sum(axis=1)
+        return float(2 * abs(steps[both.argmax()])) if found.sum() >= MIN_SIGHTINGS / 2 else None
+
+    def _measured(self, parameters: Array, reach: float) -> tuple[Drawing, Array, Array]:
+        usual, model = self.plan.usual, self._model
+        moved = replace(model, points=model.points + self._levers @ (parameters[PARAMETERS:] - 1))
+        drawn = moved.drawn(self._view, parameters)
+        width = usual.line_width if self._painted else usual.goal.post_diameter
+        offsets = _offsets(self._view, drawn, width, reach + 0.02 * drawn.metre, self._painted)
+        found = np.isfinite(offsets)
+        return drawn, found, (drawn.pixels + offsets[:, None] * drawn.across)[found]
 
 
 def refine(
@@ -53,7 +66,7 @@ def refine(
     marks: Sightings | None = None,
 ) -> Fit | None:
     """None if the camera loses hold of the lines. The first of the `priors` serves until they compete."""
-    parameters, prior = rough, priors[0]
+    parameters, prior = gauges[0].plan.start(rough), priors[0]
     for reach, choose in ((5, False), (3, True), (3, False), (3, False)):
         first, *others = (gauge.sightings(parameters, reach) for gauge in gauges)
         if len(first.points) < MIN_SIGHTINGS:
@@ -72,8 +85,7 @@ def _offsets(view: View, drawn: Drawing, width: float, reach: Array, painted: bo
     half_width = np.maximum(width * drawn.metre / 2, 1)
     offsets = half_width[:, None] * PROFILE
     pixels = drawn.pixels[:, None] + offsets[..., None] * drawn.across[:, None]
-    image = view.lightness if painted else view.whiteness
-    profile = map_coordinates(image, (pixels[..., 1], pixels[..., 0]), order=1, mode="nearest")
+    profile = _profiles(view.lightness if painted else view.whiteness, pixels)
     ridge, strength = _paint(profile, sample(view.turf, pixels)) if painted else _bar(profile)
     before, after = np.roll(ridge, 1, axis=1), np.roll(ridge, -1, axis=1)
 
@@ -86,6 +98,10 @@ def _offsets(view: View, drawn: Drawing, width: float, reach: Array, painted: bo
     best = np.arange(len(good)), np.where(good, strength * nearness, 0).argmax(axis=1)
     bulge = np.where(good, 2 * ridge - before - after, np.nan)[best]
     return offsets[best] + (after - before)[best] / (2 * bulge) * half_width / SAMPLES
+
+
+def _profiles(image: Array, pixels: Array) -> Array:
+    return map_coordinates(image, (pixels[..., 1], pixels[..., 0]), order=1, mode="nearest")
 
 
 def _paint(profile: Array, turf: Array) -> tuple[Array, Array]:

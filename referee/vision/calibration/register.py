@@ -17,7 +17,7 @@ SAME_TURN = 0.01  # radians; it leaves room for the parallax of a small shift
 ALIKE = 0.75
 AGREES = 1.0  # pixels
 HALL = 1.3  # times as far as the carpet's edge: a guess at what is not on the carpet
-WEIGHTS = (15, 0.5)  # how many independent measurements the carpet and the hall are worth
+CARPET_WEIGHT, HALL_WEIGHT = 15, 0.5  # how many independent measurements each is worth
 CELL = 15  # pixels
 FAINTEST = 4.0  # gray levels a pixel
 
@@ -29,9 +29,9 @@ def register(camera: Camera, before: Array, after: Array, prior: Prior) -> Fit |
     parameters = _turned(camera, evened(old), evened(new))
     if parameters is None:
         return None
-    pixels, across = _edges(old)
+    plan, (pixels, across) = Plan(camera.field), _edges(old)
     for levels in (3, 1, 0):
-        now = Camera.from_parameters(parameters, camera.size, camera.field)
+        now = Camera.from_parameters(parameters[: p.PARAMETERS], camera.size, camera.field)
         warped = _seen_from(camera, now, new)  # so that patches keep their shape
         shifts = ((track(evened(old), evened(warped), pixels, levels) - pixels) * across).sum(axis=1)
         found = pixels + shifts[:, None] * across
@@ -41,17 +41,9 @@ def register(camera: Camera, before: Array, after: Array, prior: Prior) -> Fit |
             return None
         seen = now.to_pixels(_in_space(camera, found[alike])[0])
         places = (seen - (np.array(camera.size) - 1) / 2) / (camera.size[0] / 2)
-        levers, weights = (
-            np.zeros((len(points), 3, 0)),
-            np.where(
-                on_carpet,
-                *(
-                    own / max(1, kind.sum())
-                    for own, kind in zip(WEIGHTS, (on_carpet, ~on_carpet), strict=True)
-                ),
-            ),
-        )
-        sightings = Sightings(Plan(camera.field), points, levers, places, across[alike], weights)
+        weights = np.where(on_carpet, CARPET_WEIGHT / on_carpet.sum(), HALL_WEIGHT / len(points))
+        levers = np.zeros((len(points), 3, plan.count))
+        sightings = Sightings(plan, points, levers, places, across[alike], weights)
         result = fit(parameters, sightings, prior)
         parameters = result.parameters
     agrees = np.abs(sightings.misses(parameters)[0][on_carpet]) * camera.size[0] / 2 < AGREES

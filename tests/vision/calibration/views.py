@@ -1,8 +1,8 @@
 """Pictures of fields with known answers, real and rendered."""
 
 import json
-import math
 from dataclasses import dataclass, replace
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -80,8 +80,12 @@ def rendered_view(camera, rng, robots=8, people=2):
 
 
 def lab_field(rng):
-    """A rule-book goal on a carpet of the lab's own size."""
+    """A rule-book goal, mostly on a carpet of the lab's own size, with whatever tape there was."""
     usual = Field.load(rng.choice(["spl-2020", "hsl-s", "kidsize", "hsl-m", "adultsize"]))
+    if rng.random() < 0.3:
+        usual = usual.model_copy(update={"line_width": rng.uniform(0.04, 0.1)})
+    if rng.random() < 0.25:
+        return usual
     sizes, shrink = measures_of(usual), rng.uniform(0.65, 1)
     own = {
         name: sizes[name] * shrink * rng.uniform(0.9, 1.1) for name in MEASURES if name not in GOAL_MEASURES
@@ -93,6 +97,19 @@ def lab_field(rng):
     if rng.random() < 0.25:
         own |= {"goal_area_length": 0, "goal_area_width": 0}
     return with_measures(usual, own)
+
+
+def lab_view(seed):
+    """The true camera, the metres by which the goals were put down beside their places, and the picture."""
+    rng = np.random.default_rng(seed)
+    camera, goals = lab_camera(lab_field(rng), rng), sim.hall.goals
+    slip = rng.normal(0, (0.015, 0.04))
+
+    def slipped(*arguments):
+        return [(mesh.placed(slip), finish) for mesh, finish in goals(*arguments)]
+
+    with mock.patch.object(sim.hall, "goals", slipped):
+        return camera, slip, rendered_view(camera, rng, robots=3, people=1).picture
 
 
 def lab_camera(field, rng, size=(1280, 720)):
@@ -135,24 +152,22 @@ def turned(picture, camera, pixels, rng):
     return moved, cv2.remap(picture, table, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def clicked(camera, rng, count=8, noise=0.8):
-    """A marks file's contents: the right goal's corners and other landmarks in view, spread out."""
+def clicked(camera, rng, slip=(0, 0), count=8):
+    """A marks file's contents: the right goal's corners and any other landmarks in view, a pixel off."""
     spots = {name: spot for name, spot in landmarks(camera.field).items() if camera.sees(spot)}
-    names = [name for name in spots if name.startswith("post") and "right" in name]
-    while len(names) < min(count, len(spots)):
-        names.append(max(spots, key=lambda own: min(math.dist(spots[own], spots[name]) for name in names)))
-    pixels = camera.to_pixels([spots[name] for name in names]) + rng.normal(0, noise, (len(names), 2))
-    pixels = pixels.clip(0, np.array(camera.size) - 1).tolist()
-    return {
-        "size": camera.size,
-        "marks": [{"name": n, "pixel": p} for n, p in zip(names, pixels, strict=True)],
-    }
+    names = sorted(rng.permutation(list(spots)).tolist(), key=lambda name: "post" not in name)[:count]
+    points = [np.add(spots[name], np.append(slip, 0) * ("post" in name)) for name in names]
+    pixels = (camera.to_pixels(points) + rng.normal(0, 0.8, (len(names), 2))).clip(
+        0, np.array(camera.size) - 1
+    )
+    marks = [{"name": name, "pixel": pixel} for name, pixel in zip(names, pixels.tolist(), strict=True)]
+    return {"size": camera.size, "marks": marks}
 
 
 def misplacements(camera, true):
     """For true places in view: their distances, their errors, and those in the camera's standard deviations.
 
-    On a field of fitted size a place is measured from the goal, at the scale that fits best.
+    On a field of fitted size a place is measured from the goal, at the scale and sideways shift that fit best.
     """
     places = true.field.grid[true.sees(true.field.grid)]
     side, found = np.sign(np.cos(camera.pan - true.pan)), camera.to_field(true.to_pixels(places))
@@ -162,7 +177,8 @@ def misplacements(camera, true):
             np.array([side * camera.field.half_length, 0]),
             meant - (side * true.field.half_length, 0),
         )
-        meant = goal + away * np.vdot(found - goal, away) / np.vdot(away, away)
+        free = np.column_stack([away.ravel(), np.tile([0, 1], len(away))])
+        meant = goal + (free @ np.linalg.lstsq(free, (found - goal).ravel())[0]).reshape(-1, 2)
     errors = found - meant
     sigmas = np.sqrt(np.diagonal(camera.uncertainty(meant), axis1=1, axis2=2))
     return np.linalg.norm(places - true.position[:2], axis=1), errors, errors / sigmas
