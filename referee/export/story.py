@@ -28,7 +28,8 @@ def _result(subject: Subject) -> Iterator[str]:
         if times := [_when(goal) for goal in goals if goal.team == team and goal.outcome in COUNTED]:
             yield f"{_title(subject, team)} scored at {_listed(times)}."
         if times := [_when(goal) for goal in goals if goal.team == team and goal.outcome == "proposed"]:
-            yield f"{_title(subject, team)} had {_count(len(times), 'unconfirmed goal')}, at {_listed(times)}, which the score leaves out."
+            count = _count(len(times), "unconfirmed goal")
+            yield f"{_title(subject, team)} had {count}, at {_listed(times)}, which the score leaves out."
 
 
 def _shots(subject: Subject) -> Iterator[str]:

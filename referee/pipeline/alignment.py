@@ -15,7 +15,7 @@ from referee.game.official import Official
 from referee.geometry.field import Field
 from referee.geometry.records import Scene
 from referee.match.tracks import Sighting, sightings
-from referee.pipeline.offset_by_reports import FEWEST_REPORTS, by_reports
+from referee.pipeline.offset_by_reports import by_reports
 from referee.pipeline.offset_by_signs import Offset, by_signs
 from referee.stats.play import Play
 from referee.stats.tables import as_table
@@ -25,6 +25,7 @@ from referee.vision.perception import Perception
 
 RECORDING_LAG = 2.2  # seconds from a half's first signal to the start of the league's recording of it
 LOOK_EVERY, PATIENCE, LONGEST_LOOK = 60.0, 240.0, 600.0  # seconds of a take; patience is for the reports
+FEWEST_REPORTS, ENOUGH_REPORTS = 150, 800  # from robots that walk
 UNBROKEN, OVERLAP = 1.0, 10.0  # seconds between two takes
 
 
@@ -54,10 +55,10 @@ def align(
 ) -> str:
     """Sets the script's offset, cuts out of it what lies between the takes, and returns the evidence."""
     usual = _first_signal(script, 0.0) + RECORDING_LAG
-    if given is not None:
-        first = Offset(given, "as given")
-    else:
-        first = takes and _offset(script, field, takes[0], whistles, usual) or _assumed(usual)
+    first = None if given is None else Offset(given, "as given")
+    if first is None and takes:
+        first = _offset(script, field, takes[0], whistles, usual)
+    first = first or _assumed(usual)
     script.offset, told = first.seconds, [first.evidence]
     for take in takes[1:]:
         join = take.start + script.offset
@@ -70,7 +71,8 @@ def align(
         gap = found.seconds - script.offset
         if gap < -OVERLAP and found.is_sure:
             raise RefereeError(
-                f"{take.name}: by the log it begins {-gap:.0f} s before the part before it ends; give the parts in order"
+                f"{take.name}: by the log it begins {-gap:.0f} s before the part before it ends; "
+                "give the parts in order"
             )
         if gap > UNBROKEN:
             script.cut(join, gap)
@@ -96,14 +98,14 @@ def _offset(
     found = by_signs(script, heard, None, usual)
     if found and found.is_sure and not has_reports:
         return found
-    reported = None
+    play = None
     for play in _looks(script, field, take):
-        if has_reports and (reported := by_reports(script, play) or reported) and reported.is_sure:
-            break
+        if has_reports and (reported := by_reports(script, play, ENOUGH_REPORTS)):
+            return reported
         found = by_signs(script, heard, play, usual)
         if found and found.is_sure and (not has_reports or play.timeline.times[-1] - take.start >= PATIENCE):
             break
-    return reported or found
+    return (by_reports(script, play, FEWEST_REPORTS) if has_reports and play else None) or found
 
 
 def _looks(script: Script, field: Field, take: Take) -> Iterator[Play]:

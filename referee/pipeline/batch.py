@@ -61,9 +61,7 @@ def referee_all(folder: Path, out: Path, settings: Settings, jobs: int | None = 
 
 def _referee(fixture: Fixture, out: Path, settings: Settings) -> Outcome:
     if len(fixture.logs) > 1:
-        raise RefereeError(
-            f"{fixture.logs[0].parent}: it holds {len(fixture.logs)} logs; leave the one of this match"
-        )
+        raise RefereeError(f"{fixture.logs[0].parent}: it holds {len(fixture.logs)} logs; leave one")
     log = fixture.logs[0] if fixture.logs and not settings.practice else None
     settings = settings.model_copy(update={"camera": fixture.camera, "gc_log": log})
     return _outcome(fixture, Referee(Recording(fixture.videos), out / fixture.name, settings).run())

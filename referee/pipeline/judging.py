@@ -17,6 +17,7 @@ from referee.match import layout
 from referee.match.folder import Match
 from referee.match.foreign import BALL, FALLEN, ID, NONE, OBJECT, PLAYER, ROBOT, TEAM, TIME, X, Y, read_table
 from referee.match.tracks import Tracks
+from referee.pipeline.alignment import Take
 from referee.pipeline.guesses import ball_jitter, check_fits, fitting_field, team_sides
 from referee.pipeline.session import Session
 from referee.pipeline.settings import Settings
@@ -51,7 +52,10 @@ class Judge(Session):
         self._sides = team_sides(path, table, field, settings.sides)
         view = camera if camera and camera.field == field else field
         sources, simulated = [str(path.absolute())], bool(own and own.summary.simulated)
-        super().__init__(out, settings, settings.mode(), view, sources, simulated, teams=self._sides)
+        take = Take(table[0, TIME], table[-1, TIME], lambda: self._scenes(lambda: self._sides), str(path))
+        super().__init__(
+            out, settings, settings.mode(), view, sources, simulated, teams=self._sides, takes=[take]
+        )
 
     def run(self) -> Match:
         with self.running():

@@ -8,14 +8,13 @@ from referee.pipeline.offset_by_signs import APART, Offset
 from referee.stats.play import Play
 from referee.stats.timeline import TICK
 
-FEWEST_REPORTS, ENOUGH_REPORTS = 150, 800  # from robots that walk
 MOMENTS = 40  # of the video, against which every report is tried
 NEAR, WALKED = 0.3, 0.3  # metres: by which a report is usually off; that a robot must go round its report
 LEAD = 1.25  # times the fit of any other offset
 SLIDING = 20  # ticks on each side of the rough offset
 
 
-def by_reports(script: Script, play: Play) -> Offset | None:
+def by_reports(script: Script, play: Play, fewest: int) -> Offset | None:
     """Nobody knows yet which goal a team attacks, so a report may fit either way round."""
     times = np.array([report.time for report in script.reports])
     places = np.array([complex(*report.position) for report in script.reports])
@@ -40,7 +39,7 @@ def by_reports(script: Script, play: Play) -> Offset | None:
             misses.append(
                 np.log1p((_gaps(then, place) / NEAR) ** 2)
             )  # a lost robot must not outvote the rest
-    if len(misses) < FEWEST_REPORTS:
+    if len(misses) < fewest:
         return None
     cost = np.mean(misses, axis=0)
     if not 0 < (least := int(cost.argmin())) < len(cost) - 1:
@@ -50,7 +49,7 @@ def by_reports(script: Script, play: Play) -> Offset | None:
     return Offset(
         float(rough - slide * TICK),
         f"by the robots' own reports ({len(misses)})",
-        len(misses) >= ENOUGH_REPORTS,
+        True,
     )
 
 

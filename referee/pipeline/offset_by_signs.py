@@ -11,10 +11,11 @@ from referee.game.controller.names import SET_PLAYS
 from referee.game.controller.script import Script
 from referee.geometry.records import OUTS, Array
 from referee.stats.play import Play
+from referee.stats.robots import PACE_TICKS, WALKING
 from referee.stats.timeline import TICK, runs
 
 ONE_SIGNAL = 1.5  # seconds within which blasts belong together
-WALKING, PACE_TICKS, STOOD_TICKS = 0.15, 5, 15  # metres a second; on each side of a speed; before setting off
+STOOD_TICKS = 15  # before setting off, and walked after it
 MOVED_WHEN_HELD, STOOD_WHEN_FREE = 0.15, 0.02  # what a second of each costs, where a sign that fits gains 1
 LIKELY, SURE = (0.9, 0.3), (2.2, 1.0)  # the least score, and the least lead over any other offset
 CUSTOM, APART = 0.4, 8.0  # the score of the usual offset; seconds from which an offset is another one
@@ -104,20 +105,9 @@ def _freedom(script: Script) -> tuple[Array, Array]:
     return np.array([step.time for step in script.steps]), np.array(free, int)
 
 
-def _pace(play: Play) -> Array:
-    """At each tick, the speed of the second fastest robot: one alone may be a false start, or carried."""
-    robots, reach, pace = play.robots, 2 * PACE_TICKS, np.zeros(len(play.timeline))
-    rows = np.flatnonzero((robots.piece[reach:] == robots.piece[:-reach]) & ~robots.handled[reach:])
-    ticks, speeds = robots.tick[rows + PACE_TICKS], np.abs(robots.place[rows + reach] - robots.place[rows])
-    order = np.lexsort((-speeds, ticks))
-    seen, firsts, counts = np.unique(ticks[order], return_index=True, return_counts=True)
-    pace[seen] = speeds[order][firsts + (counts > 1)] / (reach * TICK)
-    return pace
-
-
 def _settings_off(play: Play) -> list[float]:
     """A speed that is taken over a window reaches half of its full value at the very start."""
-    pace, found = _pace(play), []
+    pace, found = play.robots.pace, []
     for start, stop in runs(pace < WALKING):
         after = pace[stop : stop + STOOD_TICKS]
         if stop - start >= STOOD_TICKS and len(after) == STOOD_TICKS and (after >= WALKING).all():
@@ -129,7 +119,7 @@ def _settings_off(play: Play) -> list[float]:
 
 def _contradiction(script: Script, play: Play, offsets: Array) -> Array:
     """Robots that walk while the log holds them speak against an offset; less so, those that stand."""
-    walks, (times, free) = _pace(play) >= WALKING, _freedom(script)
+    walks, (times, free) = play.robots.pace >= WALKING, _freedom(script)
     logged = offsets[0] + play.timeline.times[0] + TICK * np.arange(len(offsets) + len(walks) - 1)
     is_free = np.append(0, free)[np.searchsorted(times, logged)]
     is_known = logged <= script.end

@@ -40,6 +40,7 @@ class Ball:
         self._handled = is_reached(people, timeline, ticks, self.place)
         self.holder, self.touched = self._nearest(), np.zeros(len(timeline), bool)
         is_placed = (self.holder != NONE) & ~self._handled
+        is_placed[1:] |= timeline.playing[1:] > timeline.playing[:-1]
         stops = ~timeline.playing
         for touch in self._touches():
             tick = int(timeline.tick(touch.time))
@@ -52,7 +53,7 @@ class Ball:
             if call.kind in BALL_CALLS:
                 stops[timeline.tick(call.time)] = True
         is_placed &= ~(beyond_lines(field, self.place) > field.ball_diameter / 2 + ON_THE_LINE)
-        # After a stoppage the ball is people's, until a robot gets to it on the field.
+        # After a stoppage the ball is people's, until play is restarted or a robot gets to it on the field.
         self.live = latest(is_placed & ~stops) >= latest(stops)
         self.holder[~self.live] = NONE
 

@@ -22,7 +22,7 @@ CONE = math.radians(20)  # round a pass's course, in which a team mate stands
 USUAL_FRICTION, STEADY_SECONDS = 0.4, 1.2  # m/s^2, until runs of that length have shown the turf's own
 AIMING_METRES, PACE_SECONDS = 2.0, 0.6
 GRAZING_TICKS = 8
-BEHIND, FORWARD = 0.3, 0.45  # weights, against that of being nearer by a whole reach
+BEHIND, FORWARD = 0.6, 0.3  # weights, against that of being nearer by a whole reach
 LET_IN_TICKS = 30  # within which a goal means that the keeper's touch was no save
 
 

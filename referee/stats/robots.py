@@ -12,6 +12,7 @@ from referee.stats.timeline import AWAY, HOME, TICK, UNKNOWN, Timeline, latest
 
 LONGEST_GAP = 2.05  # seconds unseen, over which a track is taken to have gone straight
 JUMP, TOP_SPEED = 0.35, 3.0  # metres, and metres a second: more is a hand, or another robot's track
+WALKING, PACE_TICKS = 0.15, 5  # metres a second; on each side of a speed
 ON_THE_LINE = 0.25  # metres outside the lines within which a robot still takes part
 
 
@@ -53,9 +54,24 @@ class Robots:
             rows[:, TEAM].astype(int)
         ]
         self.player = self._numbers(rows[:, PLAYER].astype(int), timeline)
-        self.playing = timeline.playing[self.tick]
+        self._timeline = timeline
         self.on_field = beyond_lines(field, self.place) < ON_THE_LINE
         self.handled = is_reached(people, timeline, self.tick, self.place)
+
+    @cached_property
+    def playing(self) -> Array:
+        return self._timeline.playing[self.tick]
+
+    @cached_property
+    def pace(self) -> Array:
+        """At each tick, the speed of the second fastest: one alone may be a false start, or carried."""
+        reach, pace = 2 * PACE_TICKS, np.zeros(len(self._timeline))
+        rows = np.flatnonzero((self.piece[reach:] == self.piece[:-reach]) & ~self.handled[reach:])
+        ticks, ways = self.tick[rows + PACE_TICKS], np.abs(self.place[rows + reach] - self.place[rows])
+        order = np.lexsort((-ways, ticks))
+        seen, firsts, counts = np.unique(ticks[order], return_index=True, return_counts=True)
+        pace[seen] = ways[order][firsts + (counts > 1)] / (reach * TICK)
+        return pace
 
     def at(self, tick: int, last: int | None = None) -> Array:
         """The rows of one tick, or of all up to `last`."""

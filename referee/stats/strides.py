@@ -42,7 +42,7 @@ def _along(places: Array) -> Array:
 
 
 def _legs(places: Array, smoothing: float, tolerance: float) -> tuple[Array, Array]:
-    """The ticks and places at which straight, even legs meet: Douglas and Peucker's simplification, in time."""
+    """The ticks and places at which straight, even legs meet: Douglas and Peucker's method, in time."""
     places, ticks = gaussian_filter1d(places, smoothing, mode="nearest"), np.arange(len(places))
     corners = np.union1d(ticks[::LONGEST_LEG], ticks[-1:])
     for _ in range(40):

@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 
 from referee.game.actions import Change
 from referee.game.log import GameLog
-from referee.game.state import GameState, Period
+from referee.game.record import SAME_EVENT_SECONDS
+from referee.game.state import COUNTED, GameState, Period
 from referee.geometry.records import Array, Call
 
 TICK = 0.1  # seconds
+PLAIN_TICKS = 20
 PERIODS: tuple[Period, ...] = get_args(Period)
 HOME, AWAY, UNKNOWN, NEITHER = range(4)  # the home team is the one that began on the left
 
@@ -49,9 +51,17 @@ class Timeline:
         self.playing = np.array([state.in_play for state in states])[current]
         self.period = np.array([PERIODS.index(state.period) for state in states])[current]
         self._home_is_left = np.array([state.left.home for state in states])[current]
-        for call in self.calls:  # the state changed only when the referee knew
-            if call.kind == "kick_off" or (call.kind == "goal" and last.mode != "practice"):
-                self.playing[self.tick(call.time) + 1 : self.tick(call.decided) + 1] = call.kind != "goal"
+        self._stopped = np.array([state.stopped and state.stage == "playing" for state in states])[current]
+        if last.mode == "follow":
+            self._reopen(np.array([state.stage == "ready" for state in states])[current])
+        for call in self.calls:  # the state changed only when the referee knew, or the operator had clicked
+            start, known, latest_click = self.tick(
+                (call.time, call.decided, call.decided + SAME_EVENT_SECONDS)
+            )
+            if call.kind == "kick_off":
+                self.playing[start + 1 : known + 1] = True
+            elif call.kind == "goal" and not (until := self.playing[start + 1 : latest_click + 1]).all():
+                until[: until.argmin()] = False
 
     def __len__(self) -> int:
         return len(self.times)
@@ -62,6 +72,19 @@ class Timeline:
     def forward(self, tick: ArrayLike, team: ArrayLike) -> Array:
         """The sign of x in the half that a team attacks."""
         return np.where(self._home_is_left[np.asarray(tick)] == np.equal(team, HOME), 1, -1)
+
+    def _reopen(self, is_ready: Array) -> None:
+        """If play goes on after a doubtful goal with no kick-off being set up, it never stopped."""
+        doubts = [call for call in self.state.calls if call.kind == "goal" and call.status not in COUNTED]
+        ticks = self.tick([call.decided + TICK for call in doubts])
+        for start, stop in runs(is_ready):
+            if stop < len(self) and self.playing[stop] and ((start <= ticks) & (ticks < stop)).any():
+                self.playing[start:stop] = True
+
+    def overrule_stops(self, walking: Array) -> None:
+        """Where a stop was only read from the picture: robots that obey one do not walk."""
+        for start, stop in runs(walking):
+            self.playing[start:stop] |= self._stopped[start:stop] & (stop - start >= PLAIN_TICKS)
 
     def settle_ends(self) -> None:
         """A log's left may be the camera's right, which is seen only later in each half."""

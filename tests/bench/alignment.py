@@ -73,7 +73,8 @@ def main():
                 found[case].append(abs(error))
     for case, misses in found.items():
         print(
-            f"Simulated, {case}: {sum(np.less(misses, 0.2))} of {len(misses)} within 0.2 s, worst {max(misses):.2f} s"
+            f"Simulated, {case}: {sum(np.less(misses, 0.2))} of {len(misses)} within 0.2 s,",
+            f"worst {max(misses):.2f} s",
         )
 
 

@@ -20,7 +20,7 @@ def _duration(seconds):
 class Logbook:
     """A mind that only looks. The log's clock is `offset` ahead of the world's.
 
-    The operator's click trails each whistle by up to `delay` seconds. With `reports`, robots send their places.
+    A click trails each whistle by up to `delay` seconds. With `reports`, robots send their places.
     """
 
     def __init__(self, world, rng, offset, delay=0.0, reports=False):

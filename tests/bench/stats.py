@@ -57,9 +57,7 @@ def play_match(field, seed, half, folder, filmed, logged):
             folder / "match.mp4", folder / "match", camera=folder / "camera.json", **options
         )
         if logged:
-            print(
-                f"The log is aligned {match.summary.gc_offset - launch:+.2f} s off, {match.summary.gc_aligned_by}"
-            )
+            print(f"The log is {match.summary.gc_offset - launch:+.2f} s off,", match.summary.gc_aligned_by)
         return match, truth
     settings, observer = Settings.of(**options, gc_offset=launch if logged else None), Observer(world, rng)
     session = Session(folder / "match", settings, "follow", field, ["positions.csv"], True)
@@ -113,12 +111,13 @@ def main():
             match, truth = play_match(options.field, seed, options.half, folder, options.video, options.log)
             ours = {(row.statistic, row.team): row.value for row in match.statistics if row.player is None}
             print(
-                f"Simulated match {seed}: {ours['time_in_play', '']:.0f} s in play, ball seen {ours['ball_seen', '']:.0f}%"
+                f"Simulated match {seed}: {ours['time_in_play', '']:.0f} s in play,",
+                f"ball seen {ours['ball_seen', '']:.0f}%",
             )
             for team, metres in truth.distances().items():
                 share = ours["possession", team] - truth.possession().get(team, 0)
                 print(
-                    f"  {team}: distance {100 * ours['distance', team] / metres - 100:+.1f}%, possession {share:+.1f}"
+                    f"  {team}: distance {ours['distance', team] / metres - 1:+.1%}, possession {share:+.1f}"
                 )
             strict, teamless = strict + marks(match, truth), teamless + marks(match, truth, False)
     for kind in KINDS:

@@ -99,12 +99,6 @@ def test_a_log_that_is_cut_off_anywhere_gives_what_came_before(shared, tmp_path)
         assert steps == [step[:2] for step in whole[: len(steps)]]
 
 
-def test_a_log_is_aligned_by_the_whistles_or_else_as_the_league_records(shared):
-    script = Script.read(shared / "spec/logs/scripted_hsl_v20.yaml")
-    assert script.aligned_to([14.5, 60.0, 122.6, 229.4, 299.5]) == pytest.approx(40.5)
-    assert script.aligned_to([14.5]) == script.aligned_to([]) == pytest.approx(7.2)
-
-
 def test_what_is_no_such_log_is_named(shared, tmp_path):
     text = (shared / "spec/logs/scripted_spl_v18.yaml").read_text()
     for content, cause in (

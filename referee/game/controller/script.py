@@ -116,9 +116,6 @@ class Script:
         kept = (report for report in self.reports if not start <= report.time < start + seconds)
         self.reports, self.end = [each._replace(time=moved(each.time)) for each in kept], moved(self.end)
 
-    def aligned_to(self, whistles: object) -> float:
-        return 0.0
-
 
 def _names(path: Path, teams: dict[str, Any]) -> dict[str, str]:
     """The log holds only the teams' numbers. Their names are in that of the file."""

@@ -10,7 +10,7 @@ from referee.stats.timeline import AWAY, HOME, NEITHER, TICK
 
 @measure("m", "mean")
 def localisation_error(play: Play) -> Samples:
-    """The mean distance between where a robot reported itself and where its numbered track was on the field."""
+    """The mean distance between where a robot reported itself and where its numbered track was."""
     robots, timeline = play.robots, play.timeline
     times, home, player, x, y = play.reports[play.reports[:, 0] < timeline.times[-1] + TICK].T
     ticks, teams = timeline.tick(times), np.where(home, HOME, AWAY)
