@@ -122,7 +122,7 @@ def action_line(action: Action) -> str:
 
 def append_action(folder: Path, action: Action) -> None:
     """On disk when this returns."""
-    mend_lines(folder / ACTIONS, action_line(action))
+    _rewrite(folder / ACTIONS, action_line(action))
 
 
 def camera_line(time: float, camera: Camera) -> str:
@@ -134,8 +134,15 @@ def read_cameras(folder: Path) -> list[CameraMove]:
         return [CameraMove.model_validate_json(line) for line in _json_lines(path)] if path.exists() else []
 
 
-def mend_lines(path: Path, more: str = "") -> None:
-    """Rewrite the file whole, so that it ends in a whole line."""
+def mend_lines(folder: Path) -> None:
+    """Before more are added: each file of JSON lines ends in a whole one."""
+    for path in (folder / ACTIONS, folder / CAMERAS):
+        with reading(path):
+            if path.exists() and path.read_bytes()[-1:] not in b"\n":
+                _rewrite(path)
+
+
+def _rewrite(path: Path, more: str = "") -> None:
     with replacing(path) as file:
         file.writelines([*(f"{line}\n" for line in _json_lines(path)), more])
         file.flush()

@@ -68,7 +68,9 @@ class Scribe:
         before, self.failure = self.failure, failures[0] if failures else None
         if self._tell and self.failure and not before:
             self._give_up_reserve()
-            self._tell(f"{self.failure}. The game goes on; make room, and {folder} catches up.", "Disk full")
+            self._tell(
+                f"{self.failure}. The game goes on; make room, and {folder} catches up.", "Cannot save"
+            )
         elif self._tell and before and not self.failure:
             self._tell(f"{folder} is up to date again.", None)
 

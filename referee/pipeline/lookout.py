@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from referee.errors import RefereeError
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array, Scene
 from referee.video.frame import Frame
@@ -26,6 +27,7 @@ class _Eyes(NamedTuple):
     camera: Camera
     perception: Perception
     bumps: calibration.BumpWatch
+    cover: CoverWatch
 
 
 class Lookout:
@@ -44,8 +46,8 @@ class Lookout:
         self.refusal: str | None = None  # why a moved camera has not been found
         self.seen = -math.inf  # the time of the last scene
         self._perceive, self._first_id, self._last_id = perceive, last_id, last_id
-        self._eyes = _Eyes(camera, perception, _bump_watch(camera, picture))
-        self._freeze, self._cover = FreezeWatch(), CoverWatch(camera)
+        self._eyes = _eyes(camera, perception, picture)
+        self._freeze = FreezeWatch()
         self._worker = ThreadPoolExecutor(1, "lookout")
         self._coming: Future[_Eyes] | None = None
         self._samples: list[Frame] = []
@@ -89,7 +91,7 @@ class Lookout:
     def _fault_in(self, frame: Frame | Silence) -> Fault | None:
         if isinstance(frame, Silence):
             return "lost"
-        if self._cover.is_covered(frame):
+        if self._eyes.cover.is_covered(frame):
             return "covered"
         if self._freeze.is_frozen:
             return "frozen"
@@ -112,26 +114,22 @@ class Lookout:
             self.fault, self.refusal, self._first_id = None, None, self._last_id
 
     def _find_again(self, frames: list[Frame]) -> _Eyes:
-        old, _, bumps = self._eyes
+        old, bumps = self.camera, self._eyes.bumps
         picture = calibration.empty_field(frames, frames[-1].time - frames[0].time)
         try:
             camera = calibration.recalibrate(old, picture, bumps.before)
         except calibration.CalibrationError:
             camera = calibration.calibrate(picture, old.field)
-        return _Eyes(camera, self._perceive(camera), _bump_watch(camera, picture))
+        return _eyes(camera, self._perceive(camera), picture)
 
     def _take_new_eyes(self) -> None:
         if self._coming is None or not self._coming.done():
             return
         coming, self._coming = self._coming, None
         try:
-            eyes = coming.result()
-        except calibration.CalibrationError as error:
+            self._eyes, self._is_fresh = coming.result(), True
+        except (RefereeError, ValueError) as error:  # no fit, however wild, may end the match
             self.refusal = str(error)
-            return
-        if eyes.camera is not self.camera:
-            self._cover = CoverWatch(eyes.camera)
-        self._eyes, self._is_fresh = eyes, True
 
     def _numbered(self, scene: Scene) -> Scene:
         """A jersey number that was given to an earlier track must not pass to a new one."""
@@ -145,9 +143,9 @@ class Lookout:
         return scene
 
 
-def _bump_watch(camera: Camera, picture: Array | None) -> calibration.BumpWatch:
-    """It learns from the picture that was calibrated on, so that no move since then is overlooked."""
-    watch = calibration.BumpWatch(camera)
-    if picture is not None:
-        watch.moved(Frame.from_bgr(picture))
-    return watch
+def _eyes(camera: Camera, perception: Perception, picture: Array | None) -> _Eyes:
+    """They learn from the picture that was calibrated on, so that no change since then is overlooked."""
+    eyes = _Eyes(camera, perception, calibration.BumpWatch(camera), CoverWatch(camera))
+    if picture is not None and not eyes.cover.is_covered(frame := Frame.from_bgr(picture)):
+        eyes.bumps.moved(frame)
+    return eyes

@@ -51,8 +51,7 @@ def prepare(source: Source, out: Path, settings: Settings, mode: Mode, tell: Cal
 
 def _start_again(earlier: Match, given: Camera | None) -> Start:
     """The clock and the link must be back at once, so a camera that has moved is found during the game."""
-    for path in (earlier.folder / layout.ACTIONS, *earlier.folder.glob(layout.CAMERAS)):
-        layout.mend_lines(path)
+    layout.mend_lines(earlier.folder)
     first, last = earlier.camera, CameraHistory(earlier).at(math.inf)
     assert last is not None
     if given and given != first and given.field == last.field:  # it has been calibrated anew

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import av
@@ -13,6 +14,7 @@ from referee.errors import RefereeError
 DRIVERS = {"linux": "v4l2", "darwin": "avfoundation", "win32": "dshow"}
 USUAL_SIZES, USUAL_RATE = ("1920x1080", "1280x720", None), 30.0  # None is the driver's own choice
 FASTEST_RATE = 240
+NODES = Path("/sys/class/video4linux")
 ADVICE = {
     "linux": "Join the group `video` and log in again.",
     "darwin": "Allow the terminal to use the camera in System Settings, Privacy & Security.",
@@ -37,7 +39,8 @@ def cameras() -> list[Device]:
         return []
     if sys.platform == "linux":  # its list is in no order, and holds radios too
         nodes = ((re.fullmatch(r"/dev/video(\d+)", each.name), each) for each in listed)
-        return sorted(Device(int(node[1]), each.description, each.name) for node, each in nodes if node)
+        found = (Device(int(node[1]), each.description, each.name) for node, each in nodes if node)
+        return sorted(device for device in found if _is_first_node(device))
     prefix = "video=" if sys.platform == "win32" else ""
     filming = (
         e for e in listed if "video" in e.media_types and not e.description.startswith("Capture screen")
@@ -99,6 +102,12 @@ def open_camera(source: str, size: str | None, rate: float | None) -> InputConta
     elif sys.platform != "linux":  # those drivers have one error for everything
         advice += f" {ADVICE[sys.platform]}"
     raise RefereeError(f"{source}: cannot open the camera: {refusal.strerror}. {advice}") from refusal
+
+
+def _is_first_node(device: Device) -> bool:
+    """A webcam has a second one of the same name, which gives only metadata."""
+    index = NODES / f"video{device.number}" / "index"
+    return not index.exists() or index.read_text().strip() == "0"
 
 
 def _modes(size: str | None, rate: float | None) -> Iterator[dict[str, str]]:

@@ -1,7 +1,9 @@
 """Saving a camera's frames as they are refereed, in files that play however the run ends."""
 
+import os
 import re
 import shutil
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -67,6 +69,8 @@ class Recorder:
             self._thread.join()
 
     def _serve(self) -> None:
+        if sys.platform == "linux":  # only there does it hold for this thread alone
+            os.nice(10)
         frames, retry = iter(self._queue.get, None), 0.0
         for first in frames:
             if first.time < retry:

@@ -13,7 +13,7 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from referee.errors import RefereeError
-from referee.geometry.camera import SAME_SHAPE
+from referee.geometry.camera import same_shape
 from referee.video.connection import ENDED, Connection
 from referee.video.frame import Frame
 from referee.video.sound import Ear
@@ -137,11 +137,9 @@ class Stream:
         if self.size == (0, 0):
             self.size = frame.size
         elif frame.size != self.size:
-            (width, height), (usual_width, usual_height) = frame.size, self.size
-            if abs(width * usual_height / (height * usual_width) - 1) >= SAME_SHAPE:
-                raise RefereeError(
-                    f"{self.name}: it now sends {width}x{height}; set it back to {usual_width}x{usual_height}"
-                )
+            if not same_shape(frame.size, self.size):
+                sizes = "{}x{}; set it back to {}x{}".format(*frame.size, *self.size)
+                raise RefereeError(f"{self.name}: it now sends {sizes}")
             frame = Frame.from_av(frame.to_av().reformat(*self.size), frame.index, frame.time)
         with self._news:
             self._newest, self._cause = frame, ""

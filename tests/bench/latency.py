@@ -3,8 +3,8 @@
 python -m tests.bench.latency [rtsp|http] [SECONDS] [VIDEO]        Linux, with espeak-ng and aplay
 
 A camera in a process of its own loops the video (left out: the Sydney clip, or without ../shared the demo)
-as H.264 over RTSP or MJPEG over HTTP, and a whole led match runs on it, without the window. A clip has too
-few calls for a 99th percentile. So the rules run with their calls off, and about once a second, when they
+as H.264 over RTSP or MJPEG over HTTP, and a whole led match runs on it, in an off-screen window. A clip has
+too few calls for a 99th percentile. So the rules run with their calls off, and about once a second, when they
 are done with a frame, play is stopped or resumed. That takes a call's own way to the disk, the link and the
 voice. Times count from just before the camera sends that frame.
 """
@@ -22,15 +22,20 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import get_args
+from unittest.mock import patch
 
 import cv2
 import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from referee.ui.window import Window
 
 from referee.game.actions import EnterSet, FreeBall, ResumePlay, StartSetPlay, StopPlay, Whistle
 from referee.geometry.records import CallKind
 from referee.link.target import Target
 from referee.match.footage import footage
 from referee.pipeline.job import Job, demo_clip
+from referee.pipeline.refereeing import Referee
 from referee.pipeline.settings import Settings
 from referee.speech.delivery import Delivery
 from referee.video.files import VideoFile
@@ -115,24 +120,36 @@ def asked(pipe):
 def refereed(job, seconds):
     """When each frame was done with, and its place in the loop; the calls, by their frames; the match."""
     done, calls, dice, kinds = [], [], random.Random(0), cycle((StopPlay, ResumePlay))
-    due = 3.0  # the link listens first
+    due, run = 3.0, Referee.run  # the link listens first
 
-    def watch(frame, scene):
-        nonlocal due
-        done.append((time.monotonic(), place_of(frame)))
-        if frame.time >= due and referee.act(action := next(kinds)(frame.time)):
-            calls.append((len(done) - 1, isinstance(action, StopPlay)))
-            due = frame.time + dice.uniform(0.7, 1.1)
-        if frame.time >= seconds:
-            referee.stop()
+    def timed_run(referee, show):
+        def watch(frame, scene):
+            nonlocal due
+            if not referee.trouble:
+                done.append((time.monotonic(), place_of(frame)))
+                if frame.time >= due and referee.act(action := next(kinds)(frame.time)):
+                    calls.append((len(done) - 1, isinstance(action, StopPlay)))
+                    due = frame.time + dice.uniform(0.7, 1.1)
+            show(frame, scene)
+            if frame.time >= seconds:
+                print(f"CPU time: {1000 * (time.process_time() - cpu) / len(done):.1f} ms a frame")
+                referee.stop()
 
-    with job.start(print) as referee:
         for action in (StartSetPlay(0, "kick_off", "left"), EnterSet(0), Whistle(0), FreeBall(0)):
             referee.act(action)
         cpu = time.process_time()
-        match = referee.run(watch)
-        print(f"CPU time: {1000 * (time.process_time() - cpu) / len(done):.1f} ms a frame")
-    return done, calls, match
+        return run(referee, watch)
+
+    application, window = QApplication(["referee", "-platform", "offscreen"]), Window()
+    with patch.object(Referee, "run", timed_run):
+        window.show_subject(job)
+        window.show()
+        feed, timer = window.page.feed, QTimer(interval=200)
+        timer.timeout.connect(lambda: feed.ended and window.close() and application.quit())
+        timer.start()
+        application.exec()
+    print(feed.notice or "No notice was given.")
+    return done, calls, feed.match
 
 
 def main(folder, protocol="rtsp", seconds="150", video=None):

@@ -61,8 +61,10 @@ def test_listeners_hear_a_stop_that_cannot_be_written(start):
     (running.match.folder / "actions.jsonl").unlink()
     with pytest.raises(RefereeError, match=r"actions\.jsonl"):
         running.act(StopPlay(0))
+    (running.match.folder / "actions.jsonl").touch()
     running.finish("failed")
     assert heard == [True]
+    assert Match.open(running.match.folder).state.stopped
 
 
 def test_ctrl_c_keeps_what_was_read(start, tmp_path):

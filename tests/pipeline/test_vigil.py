@@ -126,7 +126,7 @@ def test_a_full_disk_stops_nothing_and_a_resumed_match_holds_its_robots(plain, t
                 assert referee.act(action)
             assert referee.act(Penalize(now, "right", 2, "pushing"))
             assert referee.act(made(time=now))
-            until(lambda: "Disk full" in said and any("video is not being saved" in line for line in said))
+            until(lambda: "Cannot save" in said and any("video is not being saved" in line for line in said))
             assert (heard[-1], Match.open(folder).calls) == (1, ())
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
@@ -135,6 +135,8 @@ def test_a_full_disk_stops_nothing_and_a_resumed_match_holds_its_robots(plain, t
             pass
     before = Match.open(folder)
     before.note(status="running")  # as a crash leaves it
+    with (folder / "actions.jsonl").open("a") as file:
+        file.write('{"time": 9')
     ended = before.state.at(before.summary.duration)
     assert (ended.score("left"), ended.robots_move, ended.right.player(2).penalty) == (1, True, "pushing")
 
@@ -148,6 +150,7 @@ def test_a_full_disk_stops_nothing_and_a_resumed_match_holds_its_robots(plain, t
         assert state.right.player(2).timer == pytest.approx(ended.right.player(2).timer, abs=0.05)
         assert referee.act(ResumePlay(referee.time))
     assert "blue 1 - 0 red" in said[0]
+    assert Match.open(folder).state.robots_move
     times = [frame.time for frame in footage(Match.open(folder)).frames()]
     assert times == sorted(times)
     assert times[0] < 0.5 < before.summary.duration < times[-1]

@@ -13,6 +13,7 @@ from referee.video.live import open_source
 LISTS = {
     "linux": [
         ("/dev/video2", "HD Pro Webcam C920", []),
+        ("/dev/video3", "HD Pro Webcam C920", []),
         ("/dev/radio0", "FM", []),
         ("/dev/video0", "Built-in", []),
     ],
@@ -31,7 +32,12 @@ LISTS = {
 
 
 @pytest.fixture
-def plug(monkeypatch):
+def plug(monkeypatch, tmp_path):
+    for node, index in (("video2", "0\n"), ("video3", "1\n")):
+        (tmp_path / node).mkdir()
+        (tmp_path / node / "index").write_text(index)
+    monkeypatch.setattr(devices, "NODES", tmp_path)
+
     def on(platform, takes=lambda options: True, error=errno.EIO, more=()):
         def play_open(address, format, container_options):
             if takes(container_options):
