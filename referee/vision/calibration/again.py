@@ -11,11 +11,11 @@ from referee.vision.calibration.align import Aligner
 from referee.vision.calibration.bump import SPOILS
 from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import borne_out
-from referee.vision.calibration.fit import HIGHEST, LOWEST, Fit, Prior, trusted
+from referee.vision.calibration.fit import HIGHEST, LOWEST, MAX_ERROR, Fit, Prior, trusted
 from referee.vision.calibration.lines import View, find_lines
-from referee.vision.calibration.model import Model, frames
+from referee.vision.calibration.model import Model
 from referee.vision.calibration.plan import Plan
-from referee.vision.calibration.refine import Gauge, refine
+from referee.vision.calibration.refine import refine
 from referee.vision.calibration.register import register
 
 # How far a knock, or setting the tripod up again, moves a camera. Its lens stays as it is.
@@ -43,9 +43,9 @@ def recalibrate(camera: Camera, picture: Array, before: Array | None = None) -> 
     # The old doubts carry over, as the lens is taken on trust.
     doubts = np.reshape(camera.doubts, (-1, p.PARAMETERS))
     moved = fit.rough_camera(camera.size).model_copy(update={"assumed": camera.assumed})
-    return trusted(
-        moved, fit.covariance[: p.PARAMETERS, : p.PARAMETERS] + doubts.T @ doubts, max(fit.miss, camera.stray)
-    )
+    covariance = fit.covariance[: p.PARAMETERS, : p.PARAMETERS] + doubts.T @ doubts
+    limit = MAX_ERROR + camera.error / camera.field.half_length
+    return trusted(moved, covariance, max(fit.miss, camera.stray), limit)
 
 
 def _found(camera: Camera, picture: Array, before: Array | None, search: bool) -> Fit | None:
@@ -53,7 +53,8 @@ def _found(camera: Camera, picture: Array, before: Array | None, search: bool) -
         return None
     with suppress(CalibrationError):
         view = find_lines(picture)
-        if fit := _on_lines(view, camera, _search(view, camera) if search else np.array(camera.parameters)):
+        rough = _search(view, camera) if search else np.array(camera.parameters)
+        if fit := borne_out(view, refine(view, Plan(camera.field), rough, [_near(camera)])):
             return fit
     with suppress(CalibrationError):
         return None if before is None else register(camera, before, picture, _near(camera))
@@ -62,12 +63,6 @@ def _found(camera: Camera, picture: Array, before: Array | None, search: bool) -
 
 def _near(camera: Camera) -> Prior:
     return Prior(camera.parameters, tuple(MOVE))
-
-
-def _on_lines(view: View, camera: Camera, rough: Array) -> Fit | None:
-    plan = Plan(camera.field)
-    fit = refine(rough, [Gauge(view, plan), Gauge(view, plan, frames)], [_near(camera)])
-    return borne_out(view, fit)
 
 
 def _search(view: View, camera: Camera) -> Array:

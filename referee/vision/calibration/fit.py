@@ -11,7 +11,7 @@ from referee.geometry.camera import Camera
 from referee.geometry.field import Field
 from referee.geometry.records import Array
 from referee.vision.calibration.errors import CalibrationError
-from referee.vision.calibration.plan import MEASURE_SPREAD, Plan
+from referee.vision.calibration.plan import GOAL_SLIP, MEASURE_SPREAD, Plan
 
 PAINT_NOISE = 0.012  # metres by which real lines stray from the rule book
 PICTURE_NOISE = 0.0008  # half picture widths: half a pixel at 720p
@@ -86,6 +86,11 @@ class Fit:
         """The open measures that the sightings tell far better than the rule book does."""
         spreads = np.sqrt(self.covariance.diagonal()[p.PARAMETERS :]) / self.parameters[p.PARAMETERS :]
         return {name for name, own in zip(self.plan.open, spreads, strict=False) if own < SEEN}
+
+    @property
+    def slip(self) -> Array:
+        """By how many metres in x, y and z the goals stand off their places."""
+        return np.append((self.parameters[-2:] - 1) * GOAL_SLIP / MEASURE_SPREAD, 0)
 
     def rough_camera(self, size: tuple[int, int]) -> Camera:
         return Camera.from_parameters(self.parameters[: p.PARAMETERS], size, self.field)

@@ -21,6 +21,8 @@ WIDTHS = (0.4, 6)  # its width over the camera's height
 CONTRAST = 12  # gray levels at which a bar's side counts in full
 FARTHEST = 4  # lines; a net's foot or the carpet's edge may lie behind the goal line
 SAME_LINE = 0.025  # of the distance
+MIN_BEYOND = 0.15  # goal widths that its line must run on past a post, as a net's foot does not
+MIRRORED = 0.15  # goal widths by which two lines may differ in their distances from a goal that has slipped
 POSTS = 10
 FAINTEST_POST = 0.6  # of 3
 MIN_SCORE = 0.62
@@ -93,7 +95,8 @@ def _over_line(
         for near, far in combinations(np.sort(peaks[np.argsort(-lower[peaks])[:POSTS]]), 2):
             width = far - near
             tops = np.arange(int(SHAPES[0] * width), min(int(SHAPES[1] * width), len(z) - 4 * bar))
-            if SLENDER[0] < width / bar < SLENDER[1] and len(tops):
+            beyond = max(y[near] - start, end - y[far]) / (width * step)
+            if SLENDER[0] < width / bar < SLENDER[1] and len(tops) and beyond > MIN_BEYOND:
                 posts = upright[:, [near, far]]
                 crossbar = (level[tops, far] - level[tops, near]) / width
                 # Posts that go on upwards have met the net's rear bar.
@@ -111,7 +114,7 @@ def _symmetry(ends: Array, x: float, near: float, far: float) -> float:
     towards = (steps[:, 1] < 0.2 * steps[:, 0]) & (np.abs(ends[..., 0].max(axis=1) - x + width / 2) < width)
     aside = (ends[towards, :, 1].mean(axis=1) - (near + far) / 2) / width
     mirrored = np.abs(aside[aside > 0.5, None] + aside[aside < -0.5]).min(initial=1)
-    return float(np.exp(-((mirrored / 0.05) ** 2))) - float((np.abs(aside) < 0.45).any()) / 2
+    return float(np.exp(-((mirrored / MIRRORED) ** 4))) - float((np.abs(aside) < 0.45).any()) / 2
 
 
 def _bars(plane: Array, width: int) -> Array:

@@ -1,12 +1,11 @@
 """Calibration round one goal, for a low camera that sees part of a field of any size."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from referee.geometry import projection as p
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
+from referee.vision.calibration.bars import sharpened
 from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import borne_out, painted_width, weigh
 from referee.vision.calibration.fit import LENS_KINDS, PLAIN, Fit, Prior, fit, trusted
@@ -15,19 +14,19 @@ from referee.vision.calibration.landmarks import Marked
 from referee.vision.calibration.layout import Layout
 from referee.vision.calibration.likeness import Known, Widths, checked, open_plan
 from referee.vision.calibration.lines import View
-from referee.vision.calibration.model import frames
 from referee.vision.calibration.plan import Plan, remeasured
-from referee.vision.calibration.refine import Gauge, refine
+from referee.vision.calibration.refine import refine
 from referee.vision.calibration.squares import orientations, straight_pieces
 
 GOAL_CORNERS = [f"post_{part}_right_{side}" for part in ("foot", "top") for side in ("near", "far")]
-MARK_WEIGHTS = (0.02, 0.2)  # of rough marks and of clicked ones, beside the finely measured lines
+ROUGH_WEIGHT = 0.02  # of a goal that was found with a rough lens
 MAX_ERROR = 0.06  # of half the field's length; facing a goal squarely leaves depth loose, but not the lines
 GOALS = 3  # that get a turn
 # The pixels within which paint counts for a line, and the lenses that compete, as the camera gets better.
 ROUNDS = ((4, (PLAIN,)), (2, LENS_KINDS))
 SQUARED = 0.002  # how closely a camera keeps to the angles and the lens that the lines gave
-SAME_FRAME = 0.03  # of its size in the picture
+# Of a goal's size in the picture: how far its corners may move once the lens is known, and then miss the fit.
+SAME_FRAME, TRUE_FRAME = 0.06, 0.012
 
 
 def from_goal(view: View, known: Known, size: tuple[int, int]) -> Camera | None:
@@ -35,9 +34,12 @@ def from_goal(view: View, known: Known, size: tuple[int, int]) -> Camera | None:
     pieces, draft = straight_pieces(view), known.draft.usual
     goals = [goal for own in orientations(view, pieces) for goal in goals_ahead(view, own, pieces, draft)]
     for goal in sorted(goals, key=lambda goal: -goal.score)[:GOALS]:
-        marked = Marked(GOAL_CORNERS, view.to_places(goal.pixels), clicked=False)
-        if (fit := survey(view, _placed(goal), marked)) and _confirmed(view, fit, pieces):
-            return _facing_away(finish(view, fit, marked, known, size))
+        rough = Marked(GOAL_CORNERS, view.to_places(goal.pixels), ROUGH_WEIGHT)
+        found = survey(view, _placed(goal), rough)
+        if found and (marked := _confirmed(view, found, rough, pieces)):
+            found = convincing(view, found.plan, found.parameters, marked)
+            if found and marked.misses(found).max() < TRUE_FRAME * np.ptp(marked.places, axis=0).max():
+                return _facing_away(finish(view, found, marked, known, size))
     return None
 
 
@@ -62,21 +64,23 @@ def survey(view: View, camera: Camera, marked: Marked) -> Fit | None:
     settled, end = marked.settled(open_plan(draft)), marked.end(draft)
     for reach, lenses in ROUNDS:
         camera = Layout(view, camera, end, reach).centred().measured(settled, draft)
-        fit = _on_lines(view, open_plan(camera.field), np.array(camera.parameters), marked, lenses)
-        if fit is None:
+        plan = open_plan(camera.field)
+        found = refine(view, plan, np.array(camera.parameters), lenses, marked.sightings(plan))
+        if found is None:
             return None
-        camera = fit.rough_camera(view.size)
-    return borne_out(view, fit)
+        camera = found.rough_camera(view.size)
+    return borne_out(view, found)
 
 
 def convincing(view: View, plan: Plan, start: Array, marked: Marked) -> Fit | None:
-    return borne_out(view, _on_lines(view, plan, start, marked, LENS_KINDS))
+    return borne_out(view, refine(view, plan, start, LENS_KINDS, marked.sightings(plan)))
 
 
 def finish(view: View, draft: Fit, marked: Marked, known: Known, size: tuple[int, int]) -> Camera:
     """The surveyed draft in metres, with the measures that the user gave."""
-    bars = Gauge(view, draft.plan, frames).thickness(draft.parameters)
-    widths = Widths(painted_width(view, draft.rough_camera(view.size)), bars)
+    camera = draft.rough_camera(view.size)
+    corners = Marked(GOAL_CORNERS, marked.places).points(camera.field) * (marked.end(camera.field), 1, 1)
+    widths = Widths(painted_width(view, camera), sharpened(view, camera, corners + draft.slip)[1])
     plan, start, assumed = in_metres(draft, marked, known, widths)
     if not (fit := convincing(view, plan, start, marked)):
         raise CalibrationError("a goal and its lines were found, but their measures are not the given ones")
@@ -110,11 +114,6 @@ def vouched(fit: Fit, marked: Marked, size: tuple[int, int], assumed: str, max_e
     return trusted(camera, change @ fit.covariance @ change.T, fit.miss, max_error)
 
 
-def _on_lines(view: View, plan: Plan, camera: Array, marked: Marked, priors: Sequence[Prior]) -> Fit | None:
-    gauges = [Gauge(view, plan)] if marked.clicked else [Gauge(view, plan), Gauge(view, plan, frames)]
-    return refine(camera, gauges, priors, marked.sightings(plan, MARK_WEIGHTS[marked.clicked]))
-
-
 def _placed(goal: GoalSeen) -> Camera:
     """The camera on its field, with the goal that it saw as the right one."""
     field, (near, far, top, _) = goal.camera.field, goal.corners
@@ -124,13 +123,14 @@ def _placed(goal: GoalSeen) -> Camera:
     return remeasured(camera, {"goal_height": scale * top[2] - field.goal.post_diameter / 2})
 
 
-def _confirmed(view: View, fit: Fit, pieces: Array) -> bool:
-    """Lines fit a goal of any width. With the lens now known, the plainest frame must be the fitted one."""
-    goal = goal_near(view, fit.rough_camera(view.size), pieces)
-    if goal is None:
-        return False
-    places = view.to_places(goal.pixels)
-    return Marked(GOAL_CORNERS, places).misses(fit).max() < SAME_FRAME * np.ptp(places, axis=0).max()
+def _confirmed(view: View, draft: Fit, rough: Marked, pieces: Array) -> Marked | None:
+    """Lines fit a goal of any width. With the lens now known, the plainest frame must still be the same."""
+    camera = draft.rough_camera(view.size)
+    if goal := goal_near(view, camera, pieces):
+        places = view.to_places(camera.to_pixels(sharpened(view, camera, goal.corners)[0]))
+        if np.abs(places - rough.places).max() < SAME_FRAME * np.ptp(places, axis=0).max():
+            return Marked(GOAL_CORNERS, places)
+    return None
 
 
 def _facing_away(camera: Camera) -> Camera:

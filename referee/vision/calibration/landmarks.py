@@ -38,7 +38,7 @@ def landmarks(field: Field) -> dict[str, Spot]:
 class Marked:
     spots: Sequence[str | Spot]  # landmarks, which move with a field's measures, or fixed points
     places: Array
-    clicked: bool = True  # or else found roughly in the picture
+    weight: float = 0.2  # of each beside the lines, which are measured more finely
 
     def points(self, field: Field) -> Array:
         named = landmarks(field)
@@ -48,15 +48,17 @@ class Marked:
         """The sign of x at the goal that the marks are nearer to."""
         return 1 if self.points(field)[:, 0].sum() >= 0 else -1
 
-    def sightings(self, plan: Plan, weight: float) -> Sightings:
+    def sightings(self, plan: Plan, weight: float | None = None) -> Sightings:
         """Each mark is measured in two directions."""
         points, levers, places = (own.repeat(2, axis=0) for own in (*plan.levers(self.points), self.places))
         across = np.tile(np.eye(2), (len(self.spots), 1))
-        return Sightings(plan, points, levers, places, across, np.full(len(points), weight), least_noise=1.0)
+        return Sightings(
+            plan, points, levers, places, across, np.full(len(points), weight or self.weight), least_noise=1.0
+        )
 
     def misses(self, fit: Fit) -> Array:
         """How far each lies from where a fit has it, in half picture widths."""
-        return np.hypot(*self.sightings(fit.plan, 1).misses(fit.parameters)[0].reshape(-1, 2).T)
+        return np.hypot(*self.sightings(fit.plan).misses(fit.parameters)[0].reshape(-1, 2).T)
 
     def settled(self, plan: Plan) -> set[str]:
         """The open measures that the marks bear on. Marks at one end alone say nothing of the length."""

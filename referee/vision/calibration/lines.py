@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.ndimage import map_coordinates
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -78,6 +79,10 @@ def sample(image: Array, pixels: Array) -> Array:
     """The values nearest to (..., 2) pixels, with the picture's edge continued outwards."""
     index = np.clip(np.rint(np.nan_to_num(pixels)), 0, np.array(image.shape[::-1]) - 1).astype(int)
     return image[index[..., 1], index[..., 0]]
+
+
+def interpolate(image: Array, pixels: Array) -> Array:
+    return map_coordinates(image, (pixels[..., 1], pixels[..., 0]), order=1, mode="nearest")
 
 
 def _turf(picture: Array) -> Array:

@@ -1,6 +1,6 @@
-"""A field's lines, or its goal frames, as evenly spaced points."""
+"""A field's lines as evenly spaced points."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,32 +13,13 @@ from referee.vision.calibration.lines import View
 # A stroke of paint strays from the rule book as a whole, and anew about every so many metres.
 STRAY_LENGTH = 2.0
 
-Strokes = Callable[[Field], Iterator[Array]]  # (n, 3) polylines
-
-
-def paint(field: Field) -> Iterator[Array]:
-    """The field's lines, cut at their corners."""
-    for line in field.lines:
-        steps, spatial = np.diff(line, axis=0), np.column_stack([line, np.zeros(len(line))])
-        corners = np.flatnonzero(np.abs((steps[1:] * steps[:-1]).sum(axis=1)) < 1e-9) + 1
-        for start, end in zip([0, *corners], [*corners, len(line)], strict=True):
-            yield spatial[start : end + 1]
-
-
-def frames(field: Field) -> Iterator[Array]:
-    """The middles of the posts and crossbars."""
-    (x, y), z = field.post, field.crossbar
-    for end in (x, -x):
-        corners = np.array([(end, -y, 0), (end, -y, z), (end, y, z), (end, y, 0)])
-        yield from (corners[start : start + 2] for start in range(3))
-
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
     """The points of a model that one camera has in view."""
 
-    seen: Array  # their indices in the model
-    points: Array  # (n, 3)
+    seen: Array  # which they are
+    points: Array  # (n, 3), on the ground
     pixels: Array  # (n, 2)
     across: Array  # (n, 2), unit vectors
     length: Array  # pixels of line that each point stands for
@@ -48,15 +29,15 @@ class Drawing:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    points: Array  # (n, 3)
-    steps: Array  # (n, 3), the piece of line that each point stands for
+    points: Array  # (n, 3), on the ground
+    steps: Array  # (n, 2), the piece of line that each point stands for
     weights: Array  # the share of an independent measurement that each is worth
 
     @classmethod
-    def of(cls, field: Field, spacing: float, strokes: Strokes = paint, like: Field | None = None) -> "Model":
+    def of(cls, field: Field, spacing: float, like: Field | None = None) -> "Model":
         """Points about `spacing` metres apart, or as many as on a field `like` it. Tiny lines get none."""
         points, steps, weights = [], [], []
-        for line, counted in zip(strokes(field), strokes(like or field), strict=True):
+        for line, counted in zip(_strokes(field), _strokes(like or field), strict=True):
             along = np.r_[0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum()]
             count = round(np.linalg.norm(np.diff(counted, axis=0), axis=1).sum() / spacing)
             if count:
@@ -66,16 +47,24 @@ class Model:
                 points.append(line[piece] + direction * (middles - along[piece])[:, None])
                 steps.append(direction * along[-1] / count)
                 weights.append(np.full(count, (1 + along[-1] / STRAY_LENGTH) / count))
-        return cls(np.vstack(points), np.vstack(steps), np.hstack(weights))
+        return cls(np.pad(np.vstack(points), ((0, 0), (0, 1))), np.vstack(steps), np.hstack(weights))
 
     def drawn(self, view: View, parameters: Array) -> Drawing:
         places, slopes = project_with_slopes(parameters[None], self.points)
         pixels = view.to_pixels(places[0])
-        seen = np.flatnonzero(view.inside(pixels))
-        axes = 3 if self.points[:, 2].any() else 2  # a bar is round, and paint is flat
-        stretching = slopes[0, :, :, :axes][seen] * view.unit
-        along = np.einsum("nai,ni->na", stretching, self.steps[seen, :axes])
+        seen = view.inside(pixels)
+        stretching = slopes[0, seen, :, :2] * view.unit
+        along = np.einsum("nai,ni->na", stretching, self.steps[seen])
         length = np.linalg.norm(along, axis=1) + 1e-12
         across = along[:, ::-1] * (1, -1) / length[:, None]
         metre = np.linalg.norm(np.einsum("nai,na->ni", stretching, across), axis=1)
         return Drawing(seen, self.points[seen], pixels[seen], across, length, metre, self.weights[seen])
+
+
+def _strokes(field: Field) -> Iterator[Array]:
+    """The field's lines, cut at their corners."""
+    for line in field.lines:
+        steps = np.diff(line, axis=0)
+        corners = np.flatnonzero(np.abs((steps[1:] * steps[:-1]).sum(axis=1)) < 1e-9) + 1
+        for start, end in zip([0, *corners], [*corners, len(line)], strict=True):
+            yield line[start : end + 1]

@@ -12,7 +12,7 @@ from referee.vision.calibration.lab import from_goal
 from referee.vision.calibration.likeness import Known
 from referee.vision.calibration.lines import View, find_lines
 from referee.vision.calibration.plan import Plan
-from referee.vision.calibration.refine import Gauge, refine
+from referee.vision.calibration.refine import refine
 from referee.vision.calibration.search import search
 
 MIN_LEAD = 25  # pixels of line by which the best field must beat the next
@@ -77,6 +77,6 @@ def _names(candidates: list[Candidate]) -> str:
 def _candidates(view: View, fields: list[Field], edited: bool) -> list[Candidate]:
     candidates = []
     for field, rough in zip(fields, search(view, fields, edited), strict=True):
-        if fit := refine(rough, [Gauge(view, Plan(field))], LENS_KINDS[::-1]):
+        if fit := refine(view, Plan(field), rough, LENS_KINDS[::-1]):
             candidates.append(Candidate(field, fit, weigh(view, fit.rough_camera(view.size))))
     return candidates

@@ -167,7 +167,7 @@ def clicked(camera, rng, slip=(0, 0), count=8):
 def misplacements(camera, true):
     """For true places in view: their distances, their errors, and those in the camera's standard deviations.
 
-    On a field of fitted size a place is measured from the goal, at the scale and sideways shift that fit best.
+    On a fitted field a place is measured from the goal, at the scale and sideways shift that fit best.
     """
     places = true.field.grid[true.sees(true.field.grid)]
     side, found = np.sign(np.cos(camera.pan - true.pan)), camera.to_field(true.to_pixels(places))
