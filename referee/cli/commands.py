@@ -98,7 +98,7 @@ def calibrate(
     picture: Annotated[Path, Argument(metavar="VIDEO_OR_IMAGE", help="It must show the field's lines.")],
     out: Annotated[Path, Option(metavar="FILE", help="The camera file to write.")],
     marks: Annotated[
-        Path | None, Option(metavar="FILE", help="Pixels with known places, to use instead of the lines.")
+        Path | None, Option(metavar="FILE", help="Landmarks' pixels, and what is known of the field's size.")
     ] = None,
     field: FieldName = None,
 ) -> None:

@@ -43,8 +43,8 @@ def calibrating() -> AbstractContextManager[object]:
 def describe_camera(camera: Camera) -> str:
     return (
         f"Field {camera.field.name}, seen from {camera.position[2]:.1f} m up; "
-        f"positions are good to about {100 * camera.error:.1f} cm."
-    )
+        f"positions are good to about {100 * camera.error:.1f} cm. {camera.assumed}"
+    ).strip()
 
 
 def has_display() -> bool:

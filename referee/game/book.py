@@ -112,6 +112,7 @@ class RuleBook(_Part):
     ready_delay_seconds: Seconds = 0
     hides_kicking_team: bool = False
     goal_whistle: bool = False
+    penalty_kick_names_offender: bool = False
     calls: dict[CallKind, Policy] = {}
     words: dict[CallKind, Annotated[str, pydantic.Field(max_length=80)]] = {}
 

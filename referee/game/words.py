@@ -27,6 +27,8 @@ def worded(state: GameState, call: Call) -> Call:
     """With its team's colour and the rule book's words."""
     side = state.present_side(call)
     words = ["Foul" if call.restart else title(state, call.kind)]
+    if call.restart == "penalty_kick" and state.book.penalty_kick_names_offender:
+        words = [title(state, call.restart)]
     if side and call.kind not in TEAMLESS:
         words.append(team_words(state, side))
     if call.kind in OFFENCES:

@@ -23,6 +23,9 @@ class Clearance:
         self._failure: str | None = None
         self._listening_since = self._looked = time.monotonic()
         self._rival_heard = -math.inf
+        if self.interface is None:
+            doubt = "Packets leave by the default route, and may reach no robot"
+            tell(f"{target.host} is on none of this computer's networks. {doubt}.", None)
 
     @property
     def status(self) -> Status:

@@ -12,7 +12,7 @@ from referee.errors import RefereeError
 from referee.game.controller.layout import Fields
 from referee.game.controller.post import Post
 from referee.game.divisions import Division
-from referee.game.state import GameState
+from referee.game.state import UNDER_WAY, GameState
 from referee.geometry.records import Side
 from referee.link.base import Link, Status, Tell
 from referee.link.clearance import Clearance
@@ -47,7 +47,7 @@ class Controller(Link):
         self._monitors: frozenset[str] = frozenset()
         self._robot_hosts: set[str] = set()
         self._numbers: Counter[Address] = Counter()  # each stream counts its packets
-        self._changing, self._closing = threading.Lock(), False
+        self._changing, self._closing = threading.RLock(), False
         self._listen()
         self._sender = Sender(self._hosts[0], self._beat)
         self._ear.start(self._tick)
@@ -72,8 +72,10 @@ class Controller(Link):
 
     def close(self) -> None:
         """Robots keep the last state that they heard, so the last one says stop."""
-        self.update(replace(self._state, stopped=self._state.is_on or self._target.protocol.league == "hsl"))
-        self._closing = True
+        with self._changing:
+            has_flag = self._target.protocol.league == "hsl"
+            self.update(replace(self._state, stopped=has_flag or self._state.stage in UNDER_WAY))
+            self._closing = True
         self._sender.finish(burst=self.clearance.is_given)
         super().close()
         self._sender.close()

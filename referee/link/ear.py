@@ -54,12 +54,14 @@ class Ear:
         return None
 
     def _serve(self, tick: Callable[[], None]) -> None:
-        ticked = -TICK
-        while not self._closing.wait(REST):
+        ticked, rest = -TICK, REST
+        while not self._closing.wait(rest):
+            began = time.thread_time()
             for key, _ in self._selector.select(TICK):
                 listener, handler = key.data
                 for data, sender in _waiting(listener):
                     handler(data, sender)
+            rest = max(REST, 2 * (time.thread_time() - began))  # a third of a core at most
             if (now := time.monotonic()) - ticked >= TICK:
                 ticked = now
                 tick()

@@ -17,14 +17,14 @@ class Messages:
 
     def hear(self, home: bool, size: int, state: GameState) -> None:
         side = state.side_of(home)
-        is_reported = any(count.home == home for count in tuple(self._post.counts))
         if state.stage not in UNDER_WAY or state.period == "shoot_out" or state.has_forfeited(side):
             return
         self._totals[home] += 1
-        oversized = size > state.book.message_bytes
-        is_illegal = oversized or self._totals[home] > state.team(side).budget
-        if is_illegal and state.mode == "lead" and not is_reported:
-            self._post.counts.append(CountMessages(state.time, home, self._totals[home], oversized))
+        count = CountMessages(state.time, home, self._totals[home], size > state.book.message_bytes)
+        if count.forfeits(state) and not any(
+            waiting.home == home and waiting.forfeits(state) for waiting in tuple(self._post.counts)
+        ):
+            self._post.counts.append(count)
 
     def note(self, state: GameState, time: float) -> None:
         """Puts the totals on record now and then, so that they outlast a crash."""

@@ -1,5 +1,6 @@
 """What a live referee says, aloud and as captions."""
 
+import threading
 import time
 
 from referee.game.state import GameState
@@ -24,6 +25,7 @@ class Announcer:
         self._commentator: Commentator | None = None
         self.voice: Voice | None = None
         self.link: Link | None = None
+        self._showing = threading.Lock()  # the link has news too
         self._shown: tuple[tuple[float, Line], ...] = ()
 
     @property
@@ -54,5 +56,6 @@ class Announcer:
         if self.voice and aloud:
             self.voice.say(*lines)
         now, topics = time.monotonic(), {line.topic for line in lines} - {None}
-        kept = [(until, line) for until, line in self._shown if now < until and line.topic not in topics]
-        self._shown = (*kept, *((now + CAPTION_SECONDS, line) for line in lines))
+        with self._showing:
+            kept = [(until, line) for until, line in self._shown if now < until and line.topic not in topics]
+            self._shown = (*kept, *((now + CAPTION_SECONDS, line) for line in lines))

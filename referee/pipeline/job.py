@@ -65,6 +65,12 @@ class Job:
     def _link(self, referee: Referee) -> Link | None:
         game = referee.match.state, referee.official.post, lambda: referee.time, referee.tell
         if self.control:
+            book, protocol = referee.match.state.book, self.control.protocol
+            if self.mode == "lead" and book.stop_play == (protocol.league == "spl"):
+                referee.tell(
+                    f"The rules {book.name} and the packets {protocol.name} are of different leagues. "
+                    "The rules set the timers and the limits on team messages; --rules and --protocol choose."
+                )
             return Controller(self.control, self.settings.division_on(referee.match.field), *game)
         return Monitor(self.monitor, *game) if self.monitor else None
 

@@ -79,6 +79,7 @@ goal_delay_seconds: 0
 ready_delay_seconds: 0
 hides_kicking_team: false
 goal_whistle: false
+penalty_kick_names_offender: false
 
 proposal_seconds: 10
 settled_seconds: 3

@@ -78,6 +78,7 @@ goal_delay_seconds: 15
 ready_delay_seconds: 45
 hides_kicking_team: true
 goal_whistle: true
+penalty_kick_names_offender: true
 
 proposal_seconds: 10
 settled_seconds: 3

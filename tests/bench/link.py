@@ -14,16 +14,15 @@ flood: `referee live` on the demo clip, without and with 5,000 datagrams a secon
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from contextlib import closing
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
-from queue import SimpleQueue
 
 import numpy as np
 
@@ -125,38 +124,38 @@ def match(protocol, field, seed, half):
 
 
 def voice(count=100):
-    """ALSA plays into a pipe, which is read slowly, so that lines take time and can be cut off."""
-    rng, waits, starts = random.Random(0), {"in silence": [], "over another line": []}, SimpleQueue()
+    """ALSA writes each sound into a file. A remark's player lingers, so that it must be cut off."""
+    rng, waits = random.Random(0), {"in silence": [], "over another line": []}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        config, player, is_long = folder / "alsa.conf", folder / "aplay", folder / "long"
+        config.write_text(
+            f'pcm.default {{ type file; slave.pcm {{ type null }}; file "{folder}/heard"; truncate false }}'
+        )
+        player.write_text(f'#!/bin/sh\n{shutil.which("aplay")} "$@"\n[ ! -e {is_long} ] || sleep 5\n')
+        player.chmod(0o755)
+        os.environ |= {"ALSA_CONFIG_PATH": str(config), "PATH": f"{folder}:{os.environ['PATH']}"}
 
-    def listen(pipe):
-        while True:
-            with pipe.open("rb", buffering=0) as sound:
-                if sound.read(2):
-                    starts.put(time.monotonic())
-                while sound.read(4410):
-                    time.sleep(0.0 if hangs_up.is_set() else 0.1)
+        def wait_for(line):
+            for heard in folder.glob("heard*"):
+                heard.unlink()
+            asked = time.monotonic()
+            speaker.say(line)
+            while not any(heard.stat().st_size for heard in folder.glob("heard*")):
+                assert time.monotonic() - asked < 10, "no sound"
+                time.sleep(0.002)
+            return time.monotonic() - asked
 
-    with tempfile.TemporaryDirectory() as folder:
-        os.mkfifo(pipe := Path(folder, "sound"))
-        hangs_up, config = threading.Event(), Path(folder, "alsa.conf")
-        config.write_text(f'pcm.default {{ type file; slave.pcm {{ type null }}; file "{pipe}" }}')
-        os.environ["ALSA_CONFIG_PATH"] = str(config)
-        threading.Thread(target=listen, args=(pipe,), daemon=True).start()
         with closing(Voice(print)) as speaker:
             for index in range(count):
-                time.sleep(0.5)
+                time.sleep(0.8)
                 if cuts_in := index % 2:
-                    hangs_up.clear()
-                    speaker.say(Line("A long remark on the play. " * 3, Rank.COMMENTARY))
-                    starts.get()
-                    time.sleep(rng.uniform(0, 0.5))
-                blasts = ONE_WHISTLE if index % 4 > 1 else ()
-                hangs_up.set()
-                asked = time.monotonic()
-                speaker.say(Line("Goal blue", Rank.PLAY, blasts))
-                waits["over another line" if cuts_in else "in silence"].append(starts.get() - asked)
-                if blasts:
-                    starts.get()
+                    is_long.touch()
+                    wait_for(Line("Red passes", Rank.COMMENTARY))
+                    time.sleep(rng.uniform(0.05, 0.5))
+                    is_long.unlink()
+                call = Line("Goal blue", Rank.PLAY, ONE_WHISTLE if index % 4 > 1 else ())
+                waits["over another line" if cuts_in else "in silence"].append(wait_for(call))
     for case, seconds in waits.items():
         median, slowest = 1000 * np.quantile(seconds, (0.5, 1))
         print(f"Start of sound {case}: median {median:.0f} ms, slowest of {len(seconds)} {slowest:.0f} ms")

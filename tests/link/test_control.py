@@ -19,6 +19,7 @@ from referee.link.others import controllers_heard
 from referee.link.protocols import HSL_V19, PROTOCOLS, SPL_V18, decode
 from referee.link.roll import RobotLink
 from tests.builders import HSL, NUMBER, SIDES, SPL, STATE, STOPPED, game, led, made, robot
+from tests.link.mock_robot import belief
 from tests.link.rig import Desk, all_follow, controlling, loopback_target, packet, squad, udp, until, waiting
 
 pytestmark = pytest.mark.usefixtures("quick_link")
@@ -64,12 +65,13 @@ def test_fourteen_robots_follow_a_match(name, book):
 
 
 @pytest.mark.parametrize("name", PROTOCOLS)
-def test_the_last_word_stops_the_robots(name):
+@pytest.mark.parametrize("actions", [[], [do.StopPlay(1)], [made()]], ids=["playing", "stopped", "ready"])
+def test_the_last_word_stops_the_robots(name, actions):
     target = loopback_target(PROTOCOLS[name])
-    with squad(target, players=1) as (left, _):
-        with controlling(led(), target):
-            left.comes_to_believe(moves=True)
-        left.comes_to_believe(moves=False)
+    with udp(target.host, target.port) as ear:
+        with controlling(led(*actions), target):
+            ear.recv(1000)
+        assert belief(waiting(ear)[-1], name, 5, 1)["moves"] is False
 
 
 def test_packets_are_numbered_come_from_one_socket_and_end_in_a_burst_of_stops():

@@ -84,3 +84,10 @@ def test_the_whistle_comes_first_and_only_where_the_rules_have_one(book, actions
 def test_a_game_that_we_do_not_lead_has_no_whistle(mode):
     (line,) = announcements(game(mode=mode, book=SPL).state, game(made(), mode=mode, book=SPL).state)
     assert (line.words, line.blasts) == ("Goal blue", ())
+
+
+@pytest.mark.parametrize(("book", "words"), [(SPL, "Penalty kick blue 2"), (HSL, "Foul blue 2")])
+def test_a_foul_in_the_penalty_area_has_each_books_words(book, words):
+    foul = Penalize(1, "left", 2, "pushing", "penalty_kick")
+    lines = announcements(led(book=book).state, led(foul, book=book).state)
+    assert [line.words for line in lines] == [words, "Ready. Penalty kick red"]

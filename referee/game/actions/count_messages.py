@@ -18,8 +18,11 @@ class CountMessages(Change):
     def is_legal(self, state: GameState) -> bool:
         return state.mode != "follow" and self.total >= state.team(state.side_of(self.home)).messages
 
+    def forfeits(self, state: GameState) -> bool:
+        budget = state.team(state.side_of(self.home)).budget
+        return state.mode == "lead" and (self.oversized or self.total > budget)
+
     def execute(self, state: GameState) -> GameState:
         side = state.side_of(self.home)
         team = replace(state.team(side), messages=self.total)
-        forfeits = state.mode == "lead" and (self.oversized or self.total > team.budget)
-        return state.with_team(side, replace(team, given_score=0) if forfeits else team)
+        return state.with_team(side, replace(team, given_score=0) if self.forfeits(state) else team)

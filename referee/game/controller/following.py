@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from referee.game import actions as do
 from referee.game.actions import Change
 from referee.game.controller.script import Script, Step
+from referee.game.controller.settling import Settling
 from referee.game.controller.translation import observed, translated
-from referee.game.record import BALL_CALLS, SAME_EVENT_SECONDS
 from referee.game.state import GameState
 from referee.game.watch import Watch
 
@@ -33,7 +33,7 @@ class LogFollower:
         self._watch, self._script = watch, script
         self._opening = opening(script)
         self._steps, self._reports = deque(script.steps), deque(script.reports)
-        self._settled = 0  # calls
+        self._settling = Settling(watch)
 
     def steps(self) -> Iterator[Change]:
         """Each is applied before the next is worked out."""
@@ -52,19 +52,9 @@ class LogFollower:
             if now - (report := self._reports.popleft()).time < 1:
                 watch.roster.hear(report, watch.state, watch.robots)
         watch.knows_stage = bool(self._steps) and self._steps[0].time - now > CLICK_SECONDS
-        yield from self._settle()
+        yield from self._settling.steps("log")
 
     @property
     def has_ended(self) -> bool:
         """The log says nothing of the time from here on."""
         return not self._steps and self._watch.time + self._script.offset > self._script.end
-
-    def _settle(self) -> Iterator[Change]:
-        """What the log has not confirmed in time, the referee did not give."""
-        time, calls = self._watch.time, self._watch.state.calls
-        while self._settled < len(calls) and time - calls[self._settled].decided > SAME_EVENT_SECONDS:
-            call, self._settled = calls[self._settled], self._settled + 1
-            if call.kind in BALL_CALLS and call.status in ("called", "proposed"):
-                yield do.Review(time, self._settled - 1, "reject", by="log")
-            elif call.status == "proposed":
-                yield do.Review(time, self._settled - 1, "lapse", by="log")

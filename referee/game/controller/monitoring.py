@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import get_args
 
 from referee.game import actions as do
 from referee.game.actions import Change
 from referee.game.actions.base import Author
 from referee.game.controller.post import Bulletin, TeamNews
-from referee.game.record import BALL_CALLS, SAME_EVENT_SECONDS
+from referee.game.controller.settling import Settling
 from referee.game.state import GameState
 from referee.game.watch import Watch
 from referee.geometry.records import CallKind, Side, Sides
@@ -21,7 +22,7 @@ class BulletinFollower:
         self._watch = watch
         self._last: Bulletin | None = None
         self._heard = self._ticked = -math.inf  # when a bulletin last came, and its clock last changed
-        self._settled = len(watch.state.calls)
+        self._settling = Settling(watch)
 
     @property
     def is_informed(self) -> bool:
@@ -33,7 +34,7 @@ class BulletinFollower:
         for news in bulletins:
             before = self._last if self.is_informed else None
             if before is None:  # nobody can say what became of the calls in between
-                self._settled = len(watch.state.calls)
+                self._settling = Settling(watch, refused=get_args(CallKind))
             if before is None or before.clock != news.clock:
                 self._ticked = watch.time
             yield from self._name_teams(news)
@@ -45,7 +46,7 @@ class BulletinFollower:
             for team in news.teams:
                 yield from self._team(team, sides[team.number])
         if self._last and self.is_informed:
-            yield from self._settle(_author(self._last))
+            yield from self._settling.steps(_author(self._last))
 
     def _name_teams(self, news: Bulletin) -> Iterator[Change]:
         watch = self._watch
@@ -95,15 +96,6 @@ class BulletinFollower:
                 ours.timer, told.timer
             ):
                 yield do.AdoptPlayer(time, side, number, told)
-
-    def _settle(self, by: Author) -> Iterator[Change]:
-        """What the controller has not confirmed in time, the referee did not give."""
-        time, calls = self._watch.time, self._watch.state.calls
-        while self._settled < len(calls) and time - calls[self._settled].decided > SAME_EVENT_SECONDS:
-            call, self._settled = calls[self._settled], self._settled + 1
-            if call.status in ("called", "proposed"):
-                is_refused = call.status == "called" or call.kind in BALL_CALLS
-                yield do.Review(time, self._settled - 1, "reject" if is_refused else "lapse", by=by)
 
 
 def _author(news: Bulletin) -> Author:
