@@ -29,8 +29,7 @@ class Scribe:
         self._calls_are_saved = True
         self.failure: RefereeError | None = None
         if tell:
-            with suppress(OSError):
-                (match.folder / RESERVE).write_bytes(bytes(RESERVE_BYTES))
+            self._set_reserve_aside()
 
     def keep(self, action: Action) -> None:
         """Quick, and never raises, so that it can come before the robots are told. `save` must follow."""
@@ -46,7 +45,6 @@ class Scribe:
 
     def save(self, more: Callable[[], object], ending: bool = False, **summary: object) -> None:
         """`more` writes what follows from the other files."""
-        folder = self._match.folder
         if ending:
             self._syncing.shutdown()
             self._give_up_reserve()
@@ -66,13 +64,14 @@ class Scribe:
         if failures and self._tell is None:
             raise failures[0]
         before, self.failure = self.failure, failures[0] if failures else None
-        if self._tell and self.failure and not before:
+        if self._tell is None or ending or bool(before) == bool(self.failure):
+            return
+        if self.failure:
             self._give_up_reserve()
-            self._tell(
-                f"{self.failure}. The game goes on; make room, and {folder} catches up.", "Cannot save"
-            )
-        elif self._tell and before and not self.failure:
-            self._tell(f"{folder} is up to date again.", None)
+            self._tell(f"{self.failure}. The game goes on; make room, and its files catch up.", "Cannot save")
+        else:
+            self._set_reserve_aside()
+            self._tell(f"{self._match.folder} is up to date again.", None)
 
     def _flush_actions(self) -> None:
         try:
@@ -95,6 +94,10 @@ class Scribe:
             if self.failure and shutil.disk_usage(self._match.folder).free < ROOM:
                 raise self.failure.with_traceback(None)
         self.tracks.flush()
+
+    def _set_reserve_aside(self) -> None:
+        with suppress(OSError):
+            (self._match.folder / RESERVE).write_bytes(bytes(RESERVE_BYTES))
 
     def _give_up_reserve(self) -> None:
         with suppress(OSError):

@@ -27,7 +27,7 @@ class Replay(Feed):
         self._match, self._tracks, self._obstacles = match, match.tracks, match.obstacles
         self.notice = match.summary.problem
         self._video, self._cameras = self._open_video(), CameraHistory(match)
-        self.playing = False
+        self.playing = self._has_run_out = False
         self._wanted: float | None = start
         self._command = threading.Condition()
         self._counting = ThreadPoolExecutor(1, "statistics")  # a long match's take over a second
@@ -45,7 +45,7 @@ class Replay(Feed):
     def play(self, playing: bool) -> None:
         with self._command:
             self.playing = playing
-            at_end = self.moment.time >= self._match.summary.duration - 1 / MAP_RATE
+            at_end = self._has_run_out or self.moment.time >= self._match.summary.duration - 1 / MAP_RATE
             if playing and at_end and self._wanted is None:
                 self._wanted = 0.0
             self._command.notify()
@@ -71,10 +71,12 @@ class Replay(Feed):
         while not self._closing:
             with self._command:
                 start, self._wanted = self._wanted or 0.0, None
+                self._has_run_out = False
             with closing(self._frames(start)) as frames:
                 self._play(frames)
             with self._command:
                 self.playing = self.playing and self._wanted is not None
+                self._has_run_out = True
                 self._command.wait_for(self._left)
 
     def _play(self, frames: Generator[tuple[float, Frame | None], None, None]) -> None:

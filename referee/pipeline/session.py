@@ -152,7 +152,8 @@ class Session:
                 self.official.conclude()
             self._save(ending=True, status=status, problem=problem, process=None)
             if (failure := self._scribe.failure) and status == "complete":
-                self._save(status="incomplete", problem=str(failure))
+                with suppress(RefereeError):  # the caller finds it in the summary all the same
+                    self.match.note(status="incomplete", problem=str(failure))
             elif status == "complete":
                 promote(self.match, self._out)
 

@@ -80,7 +80,7 @@ class Stream:
                 if frame is None and self._ended:
                     return
             moment = frame.time if frame else time.monotonic()
-            zero = moment - start if zero is None else zero
+            zero = max(moment, time.monotonic() - LATE) - start if zero is None else zero
             last, wait = max(moment - zero, last + 1e-3, start), LATE if frame else TICK
             if frame:
                 uncounted = frame.index - first_index if uncounted is None else uncounted
@@ -123,7 +123,7 @@ class Stream:
                     self._cause = f"{self.name}: {ending}"
                     return
                 continue
-            with suppress(av.FFmpegError):  # networks lose packets; the next key frame mends it
+            with suppress(av.FFmpegError, ValueError):  # networks lose packets; the next key frame mends it
                 for picture in connection.decoder.decode(parcel.packet):
                     before, stamp = stamp, picture.time if connection.has_stamps else None
                     step = 0.0 if before is None or stamp is None else stamp - before

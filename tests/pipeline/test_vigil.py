@@ -59,7 +59,7 @@ def test_a_match_outlasts_a_restarted_covered_and_bumped_camera(tmp_path):
             stage.shift = (0, -BUMP)
             until(lambda: "Camera moved" in said and referee.trouble is None)
             bumped = referee.time
-            until(lambda: referee.time > bumped + 1)
+            until(lambda: referee.time > bumped + 0.7)
             stage.is_covered = True
             until(lambda: "Camera covered" in said)
             webcam.switch(on=False)

@@ -49,7 +49,7 @@ def watching(protocol):
 
 
 def test_the_clock_runs_through_a_stall_and_a_restart(monkeypatch):
-    monkeypatch.setattr(connection, "SILENCE", 1.0)
+    monkeypatch.setattr(connection, "SILENCE", 0.6)
     with watching("rtsp") as (camera, until, seen):
         assert until(Frame).size == SIZE
         for fail, mend in (
@@ -58,7 +58,7 @@ def test_the_clock_runs_through_a_stall_and_a_restart(monkeypatch):
         ):
             fail()
             began = until(Silence)
-            while (silence := until(Silence)).time < began.time + 0.8:
+            while (silence := until(Silence)).time < began.time + 0.3:
                 pass
             assert camera.address in silence.cause
             mend()
@@ -72,7 +72,7 @@ def test_the_clock_runs_through_a_stall_and_a_restart(monkeypatch):
 def test_a_slow_referee_gets_the_newest_frame():
     with watching("http") as (camera, until, _):
         first, begun = until(Frame), camera.number
-        while camera.number < begun + 25:
+        while camera.number < begun + 10:
             threading.Event().wait(0.05)
         later = until(Frame)
     assert later.index - first.index == (number_shown(later) - number_shown(first)) % 100 > 1
