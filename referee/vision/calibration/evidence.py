@@ -23,6 +23,7 @@ MARK_WORTH = 30  # pixels of line
 MIN_GOAL_LINE = 60  # pixels; without a goal line, neither the field nor its length can be told
 MIN_FOUND = 0.5  # of the lines in view
 MAX_BARE, MAX_STRAY = 0.14, 0.17  # for each pixel of explained line
+STRICTER = 1.8  # for a field that was drawn to suit the paint
 MAX_NOISE = 2.0  # times what is expected of a real field
 
 
@@ -42,11 +43,11 @@ class Evidence:
     def score(self) -> float:
         return self.explained - self.bare + MARK_WORTH * self.penalty_marks
 
-    def convinces(self, noise: float) -> bool:
-        """Small faults of each kind add up. `noise` is that of the camera's fit."""
+    def convinces(self, noise: float, fitted: bool = False) -> bool:
+        """Small faults of each kind add up. `noise` is that of the fit, which may be of the field too."""
         if self.goal_line < MIN_GOAL_LINE or self.explained < max(MIN_FOUND * self.drawn, self.outside):
             return False
-        bare, stray = self.bare / self.explained, self.stray / self.explained
+        bare, stray = np.array([self.bare, self.stray]) / self.explained * (STRICTER if fitted else 1)
         return math.hypot(bare / MAX_BARE, stray / MAX_STRAY, noise / MAX_NOISE) < 1
 
 
@@ -78,7 +79,11 @@ def weigh(view: View, camera: Camera) -> Evidence:
 
 def borne_out(view: View, fit: Fit | None) -> Fit | None:
     """The fit, if it accounts for the picture."""
-    return fit if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise) else None
+    return (
+        fit
+        if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise, bool(fit.plan.open))
+        else None
+    )
 
 
 def _covered_by_goals(camera: Camera, pixels: Array) -> Array:

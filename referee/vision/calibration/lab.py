@@ -8,7 +8,7 @@ from referee.geometry.records import Array
 from referee.vision.calibration.bars import sharpened
 from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import borne_out, painted_width, weigh
-from referee.vision.calibration.fit import LENS_KINDS, PLAIN, Fit, Prior, fit, trusted
+from referee.vision.calibration.fit import CROPPED, LENS_KINDS, PLAIN, Fit, Prior, fit, trusted
 from referee.vision.calibration.goalframe import GoalSeen, goal_near, goals_ahead
 from referee.vision.calibration.landmarks import Marked
 from referee.vision.calibration.layout import Layout
@@ -22,8 +22,8 @@ GOAL_CORNERS = [f"post_{part}_right_{side}" for part in ("foot", "top") for side
 ROUGH_WEIGHT = 0.02  # of a goal that was found with a rough lens
 MAX_ERROR = 0.06  # of half the field's length; facing a goal squarely leaves depth loose, but not the lines
 GOALS = 3  # that get a turn
-# The pixels within which paint counts for a line, and the lenses that compete, as the camera gets better.
-ROUNDS = ((4, (PLAIN,)), (2, LENS_KINDS))
+# The pixels within which paint counts for a line, the lenses that compete, and whether to reach out boldly.
+ROUNDS = ((4, (PLAIN,), False), (2, (CROPPED, PLAIN), True), (2, LENS_KINDS, False))
 SQUARED = 0.002  # how closely a camera keeps to the angles and the lens that the lines gave
 # Of a goal's size in the picture: how far its corners may move once the lens is known, and then miss the fit.
 SAME_FRAME, TRUE_FRAME = 0.06, 0.012
@@ -55,21 +55,28 @@ def from_marks(view: View, rough: Fit, marked: Marked) -> Fit | None:
             )
     starts = [*sorted(fits, key=lambda own: own.cost)[: GOALS - 1], rough]
     found = [own for start in starts if (own := survey(view, start.rough_camera(view.size), marked))]
-    return max(found, key=lambda own: weigh(view, own.rough_camera(view.size)).score, default=None)
+    return _best(view, found)
 
 
 def survey(view: View, camera: Camera, marked: Marked) -> Fit | None:
     """The draft field and camera that the lines bear out, if any, from a rough camera that fits the marks."""
     draft = camera.field
     settled, end = marked.settled(open_plan(draft)), marked.end(draft)
-    for reach, lenses in ROUNDS:
+    fits = []
+    for reach, lenses, bold in ROUNDS:
         camera = Layout(view, camera, end, reach).centred().measured(settled, draft)
         plan = open_plan(camera.field)
-        found = refine(view, plan, np.array(camera.parameters), lenses, marked.sightings(plan))
+        found = refine(view, plan, np.array(camera.parameters), lenses, marked.sightings(plan), bold)
         if found is None:
-            return None
+            break
         camera = found.rough_camera(view.size)
-    return borne_out(view, found)
+        fits.append(found)
+    return _best(view, fits[1:])
+
+
+def _best(view: View, fits: list[Fit]) -> Fit | None:
+    fits = [own for own in fits if borne_out(view, own)]
+    return max(fits, key=lambda own: weigh(view, own.rough_camera(view.size)).score, default=None)
 
 
 def convincing(view: View, plan: Plan, start: Array, marked: Marked) -> Fit | None:

@@ -14,15 +14,26 @@ from referee.vision.calibration.model import Drawing, Model
 from referee.vision.calibration.plan import Plan
 
 MIN_SIGHTINGS = 40
+# How far from a drawn line its paint is sought, in pixels plus metres, and whether the priors compete.
+PASSES = ((5, 0.02, False), (3, 0.02, True), (3, 0.02, False), (3, 0.02, False))
+BOLD_PASSES = ((5, 0.2, False), (5, 0.2, False), (5, 0.1, False))
 SAMPLES = 3  # of a profile, to half a line's width
 PROFILE = np.arange(-9 * SAMPLES, 9 * SAMPLES + 1) / SAMPLES
 BESIDE = 8  # samples from a line's middle to clean turf
 
 
 def refine(
-    view: View, plan: Plan, rough: Array, priors: Sequence[Prior], marks: Sightings | None = None
+    view: View,
+    plan: Plan,
+    rough: Array,
+    priors: Sequence[Prior],
+    marks: Sightings | None = None,
+    bold: bool = False,
 ) -> Fit | None:
-    """None if the camera loses hold of the lines. The first of the `priors` serves until they compete."""
+    """None if the camera loses hold of the lines. The first of the `priors` serves until they compete.
+
+    A `bold` start also reaches for paint that is some lines' widths away.
+    """
     field, parameters, prior = plan.usual, plan.start(rough), priors[0]
     model = Model.of(field, spacing := field.half_length / 50)
     points, levers = plan.levers(lambda own: Model.of(own, spacing, like=field).points)
@@ -30,9 +41,9 @@ def refine(
     slides = np.zeros(len(points), bool)
     if "penalty_cross_distance" in plan.open:
         slides = levers[:, 0, plan.open.index("penalty_cross_distance")] * model.steps[:, 0] != 0
-    for reach, choose in ((5, False), (3, True), (3, False), (3, False)):
+    for reach, slack, choose in BOLD_PASSES * bold + PASSES:
         drawn = replace(model, points=points + levers @ (parameters[PARAMETERS:] - 1)).drawn(view, parameters)
-        offsets = paint_offsets(view, drawn, field.line_width, reach + 0.02 * drawn.metre)
+        offsets = paint_offsets(view, drawn, field.line_width, reach + slack * drawn.metre)
         found = np.isfinite(offsets) & ~slides[drawn.seen]
         if found.sum() < MIN_SIGHTINGS:
             return None

@@ -99,10 +99,10 @@ def lab_field(rng):
     return with_measures(usual, own)
 
 
-def lab_view(seed):
+def lab_view(seed, cropped=False):
     """The true camera, the metres by which the goals were put down beside their places, and the picture."""
     rng = np.random.default_rng(seed)
-    camera, goals = lab_camera(lab_field(rng), rng), sim.hall.goals
+    camera, goals = lab_camera(lab_field(rng), rng, cropped), sim.hall.goals
     slip = rng.normal(0, (0.015, 0.04))
 
     def slipped(*arguments):
@@ -112,16 +112,19 @@ def lab_view(seed):
         return camera, slip, rendered_view(camera, rng, robots=3, people=1).picture
 
 
-def lab_camera(field, rng, size=(1280, 720)):
+def lab_camera(field, rng, cropped=False, size=(1280, 720)):
     """A webcam on a table or tripod, on or beside the field, with the right goal and some lines in view."""
     (x, y), half_length = field.post, field.half_length
     frame = [(x, side * 1.3 * y, z) for side in (-1, 1) for z in (-0.1, field.crossbar + 0.15)]
+    off_centre = (0.2, 0.1) if cropped else 0.012  # by a digital zoom
     while True:
         place = np.array([rng.uniform(-0.6, 0.35) * half_length, rng.uniform(-1.2, 0.3) * field.half_width])
         height, (east, north) = rng.uniform(field.robot_height[0], 2), (x, 0) - place
         camera = Camera(
             size=size,
-            lens=Lens(focal=rng.uniform(1, 1.7), bend=rng.uniform(0.7, 1.05), centre=rng.normal(0, 0.012, 2)),
+            lens=Lens(
+                focal=rng.uniform(1, 1.7), bend=rng.uniform(0.7, 1.05), centre=rng.normal(0, off_centre, 2)
+            ),
             position=(*place, height),
             pan=np.arctan2(east, north) + rng.uniform(-0.45, 0.2),
             tilt=np.arctan2(height, np.hypot(east, north)) + rng.uniform(-0.12, 0.2),
