@@ -10,6 +10,7 @@ from referee.documents import writing
 from referee.errors import RefereeError
 from referee.export.subject import Request, Subject
 from referee.match import layout
+from referee.video.recorder import saved_parts
 
 
 class Format(NamedTuple):
@@ -41,8 +42,9 @@ def export(
     out = out / f"{name}{FORMATS[name].ending}" if out.is_dir() else out
     for subject in subjects:
         summary, folder = subject.match.summary, subject.match.folder
-        kept = [*(folder / file for file in layout.FILES), *summary.sources, *filter(None, [summary.gc_log])]
-        if out.resolve() in (Path(path).resolve() for path in kept):
+        given = map(Path, filter(None, [*summary.sources, summary.gc_log]))
+        kept = [*(folder / file for file in layout.FILES), *saved_parts(folder), *given]
+        if out.resolve() in (path.resolve() for path in kept):
             raise RefereeError(f"{out}: this file belongs to the match in {folder}; name another")
     with writing(out):
         out.parent.mkdir(parents=True, exist_ok=True)

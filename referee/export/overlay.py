@@ -31,8 +31,9 @@ class Overlay:
             if row.object == "ball":
                 cv2.circle(picture, (left + width // 2, top + height // 2), width + 3, BALL, 2, cv2.LINE_AA)
                 continue
-            colour = [255 * part for part in to_rgb(row.team or "cyan")[::-1]]
-            cv2.rectangle(picture, (left, top, width, height), colour, 2)
+            colour = tuple(round(255 * part) for part in to_rgb(row.team or "cyan")[::-1])
+            for paint, thickness in ((WHITE, 3), (colour, 2)):  # a dark jersey is lost against the turf
+                cv2.rectangle(picture, (left, top, width, height), paint, thickness)
             if label := f"{row.player or ''} {'down' * row.fallen}".strip():
                 _write(picture, label, left, top - size // 3, 2 * size // 3)
         _write(picture, self._score(frame.time), size, 2 * size, size)

@@ -68,7 +68,7 @@ def _referee(fixture: Fixture, out: Path, settings: Settings) -> Outcome:
 
 
 def _done(fixture: Fixture, out: Path) -> Match | None:
-    """A damaged video that was read as far as it goes is done too, though it took no earlier match's place."""
+    """A damaged video that was read as far as it goes is done too, though it replaced no earlier run."""
     videos = {str(video.absolute()) for video in fixture.videos}
     for folder in (out / fixture.name, *(out / fixture.name).glob("unfinished-*")):
         with suppress(RefereeError):

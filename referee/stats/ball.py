@@ -17,8 +17,8 @@ PACE_TICKS = 2  # on each side, over which the speed is taken
 SHORT_GAP, LONG_GAP, SAME_PLACE = 1.05, 30.0, 0.3  # a ball that shows again where it was has lain there
 HIDDEN, FARTHEST_HIDDEN = 0.4, 2.0  # seconds out of sight; metres that it may roll meanwhile
 STRETCH, MARGIN = 200, 30  # ticks that are searched for touches at once, and seen on either side
-DIVING_TICKS = 10
-NEARBY = 2.5  # robot heights
+DIVING_TICKS = 10  # by which the tracker may see a dive late
+NEARBY = 2.5  # robot heights from the ball, beyond which the search for touches needs no robot
 ON_THE_LINE = 0.1  # metres beyond what the rules allow, for a ball that people have placed
 
 
@@ -66,7 +66,8 @@ class Ball:
         """Whether it is seen; its place, or NaN; and a guess at that, straight across every gap."""
         times, now = self.times, self._timeline.times
         if len(times) < 2:
-            return np.zeros(len(now), bool), *np.full((2, len(now)), np.nan, complex)
+            nowhere = np.full(len(now), np.nan, complex)
+            return np.zeros(len(now), bool), nowhere, nowhere
         _, groups, counts = np.unique(self._timeline.tick(times), return_inverse=True, return_counts=True)
         at, x, y = (
             np.bincount(groups, v) / counts for v in (times, self.sightings.real, self.sightings.imag)
@@ -75,16 +76,11 @@ class Ball:
         after = np.clip(np.searchsorted(times, now), 1, len(times) - 1)
         nearest = np.minimum(np.abs(times[after] - now), np.abs(times[after - 1] - now))
         seen = nearest <= max(TICK, np.median(np.diff(times)))
-        gap, moved = (
-            times[after] - times[after - 1],
-            np.abs(self.sightings[after] - self.sightings[after - 1]),
-        )
-        bridged = (
-            (gap < np.where(moved < SAME_PLACE, LONG_GAP, SHORT_GAP)) & (times[0] < now) & (now < times[-1])
-        )
+        longest = np.where(np.abs(np.diff(self.sightings)) < SAME_PLACE, LONG_GAP, SHORT_GAP)
+        bridged = (np.diff(times) < longest)[after - 1] & (times[0] < now) & (now < times[-1])
         place = np.where(seen | bridged, guess, np.nan)
         for last in np.flatnonzero((np.diff(times) > HIDDEN) & (np.diff(times) < LONG_GAP)):
-            self._fill(place, last)
+            self._fill(place, int(last))
         return seen, place, guess
 
     def _fill(self, place: Array, last: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from referee.game.actions import MakeCall, Review
+from referee.game.actions import MakeCall
 from referee.game.record import BALL_CALLS
 from referee.game.words import worded
 from referee.geometry.records import OFFENCES, Call
@@ -32,29 +32,18 @@ def compare(match: Match) -> list[Pairing]:
             ours[len(before.calls)] = after.calls[-1]
         elif action.by == "log":
             logged_until = action.time
-            changed = (
-                at
-                for at in range(len(after.calls))[::-1]
-                if before.calls[at : at + 1] != after.calls[at : at + 1]
-            )
-            if (
-                not isinstance(action, Review)
-                and action.entry(before)
-                and (at := next(changed, None)) is not None
-            ):
+            if action.entry(before):  # it adds a call, or settles one of ours
+                settled = (at for at, call in enumerate(before.calls) if call is not after.calls[at])
+                at = next(settled, len(before.calls))
                 theirs[at] = action.time, after.calls[at]
     pairings = []
-    for at in sorted(ours.keys() | theirs.keys()):
+    for at in ours.keys() | theirs.keys():
         own, (clicked, official) = ours.get(at), theirs.get(at, (0.0, None))
-        call = own or theirs[at][1]
+        call, result = own or theirs[at][1], _result(own, official)
         if call.kind in COMPARED and 0 <= call.time <= logged_until:
-            words = [each and worded(match.state, each).words for each in (own, official)]
+            said, given = (worded(match.state, each).words if each else None for each in (own, official))
             lead = round(clicked - own.decided, 1) if own and official else None
-            pairings.append(
-                Pairing(
-                    call.time, words[0], call.status == "proposed", words[1], lead, _result(own, official)
-                )
-            )
+            pairings.append(Pairing(call.time, said, call.status == "proposed", given, lead, result))
     return sorted(pairings, key=lambda pairing: pairing.time)
 
 

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from referee.geometry.records import Array
 from referee.stats.play import Play
 
+NO_TICK = -1  # for a sample that counts for the match, but for neither half
+
 
 class Samples(NamedTuple):
     tick: Array

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.geometry.records import Array
 from referee.stats.robots import Robots
 from referee.stats.timeline import UNKNOWN, runs
 
@@ -53,7 +54,7 @@ def _was_standing(robots: Robots, row: int) -> bool:
     return bool((_is_alike(robots, rows, row) & ~robots.fallen[rows]).any())
 
 
-def _is_alike(robots: Robots, rows: np.ndarray, row: int) -> np.ndarray:
+def _is_alike(robots: Robots, rows: Array, row: int) -> Array:
     teams, team = robots.team[rows], robots.team[row]
     same_team = (teams == team) | (teams == UNKNOWN) | (team == UNKNOWN)
     return same_team & (np.abs(robots.place[rows] - robots.place[row]) < SAME_PLACE)

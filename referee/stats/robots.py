@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from referee.game.watch.people import REACH
 from referee.geometry.field import Field
@@ -12,6 +13,7 @@ from referee.stats.timeline import AWAY, HOME, TICK, UNKNOWN, Timeline, latest
 
 LONGEST_GAP = 2.05  # seconds unseen, over which a track is taken to have gone straight
 JUMP, TOP_SPEED = 0.35, 3.0  # metres, and metres a second: more is a hand, or another robot's track
+SUDDEN = 0.15  # metres
 WALKING, PACE_TICKS = 0.15, 5  # metres a second; on each side of a speed
 ON_THE_LINE = 0.25  # metres outside the lines within which a robot still takes part
 
@@ -32,7 +34,7 @@ class Robots:
         table = table[np.argsort(table[:, ID], kind="stable")]
         times, places = table[:, TIME], places_of(table)
         steps = np.diff(times, prepend=-np.inf)
-        jumps = np.abs(np.diff(places, prepend=0)) > JUMP + TOP_SPEED * np.minimum(steps, 0.5)
+        jumps = _jumps(steps, np.abs(np.diff(places, prepend=0)))
         pieces = np.cumsum((np.diff(table[:, ID], prepend=-np.inf) != 0) | (steps > LONGEST_GAP) | jumps)
         # On one axis, piece after piece, so that all are averaged and interpolated at once.
         span = len(timeline) + 2
@@ -95,6 +97,12 @@ class Robots:
         for track, number in timeline.state.numbers.items():  # the operator's word stands
             numbers[np.searchsorted(self.id, track) : np.searchsorted(self.id, track, "right")] = number
         return numbers
+
+
+def _jumps(seconds: Array, metres: Array) -> Array:
+    """Steps that no leg makes, or that stand alone among small ones, as when neighbours swap tracks."""
+    is_sudden = (metres > SUDDEN + 3 * median_filter(metres, 5)) & (seconds < 2.5 * TICK)
+    return is_sudden | (metres > JUMP + TOP_SPEED * np.minimum(seconds, 0.5))
 
 
 def is_reached(people: Array, timeline: Timeline, ticks: Array, places: Array) -> Array:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 
 from referee.geometry.records import Array
 from referee.stats.robots import Robots
@@ -13,7 +13,8 @@ from referee.stats.timeline import runs
 COARSE, FINE = (2.5, 2.5), (1.0, 2.0)
 LEAST_NOISE = 0.01  # metres
 STRIDE, STRIDE_NOISES = 0.2, 6.0  # what a robot must cover to be walking: in metres, and times the noise
-AROUND = 8  # ticks before and after such a stride
+AROUND = 9  # ticks before and after such a stride
+STANDING, SPREAD_NOISES = 200, 3.5  # ticks in which a robot's places must also spread by that much noise
 NOISE_TICKS, LONGEST_LEG = 3, 600
 
 
@@ -37,6 +38,8 @@ def _along(places: Array) -> Array:
     for (before, corner), end in zip(pairwise(corners), ends[1:], strict=True):
         if abs(end - anchor) >= stride:
             walks[max(before - AROUND, 0) : corner + AROUND], anchor = True, end
+    around = uniform_filter1d(np.stack([places, np.abs(places) ** 2]), STANDING, mode="reflect")
+    walks &= around[1].real - np.abs(around[0]) ** 2 > (SPREAD_NOISES * noise) ** 2
     path = np.interp(np.arange(len(places)), *_legs(places, FINE[0], FINE[1] * noise))
     return np.abs(np.diff(path, prepend=path[0])) * walks
 

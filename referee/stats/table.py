@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.geometry.records import JERSEYS, Array
-from referee.stats.measure import Measure, Samples
+from referee.stats.measure import NO_TICK, Measure, Samples
 from referee.stats.measures import MEASURES
 from referee.stats.play import Play
 from referee.stats.timeline import AWAY, HOME, NEITHER, PERIODS, UNKNOWN
@@ -72,9 +72,8 @@ def _cells(
 
 def _sums(play: Play, samples: Samples) -> Array:
     """By period, team and player."""
-    cells = np.ravel_multi_index(
-        (play.timeline.period[samples.tick], samples.team, samples.player), _SHAPE, "clip"
-    )
+    periods = np.where(samples.tick == NO_TICK, WHOLE, play.timeline.period[samples.tick])
+    cells = np.ravel_multi_index((periods, samples.team, samples.player), _SHAPE, "clip")
     sums = np.bincount(cells, samples.value, np.prod(_SHAPE)).reshape(_SHAPE).astype(float)
     sums[..., ALL] = sums.sum(axis=2)
     sums[WHOLE] = sums.sum(axis=0)

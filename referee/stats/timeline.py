@@ -13,7 +13,7 @@ from referee.game.state import COUNTED, GameState, Period
 from referee.geometry.records import Array, Call
 
 TICK = 0.1  # seconds
-PLAIN_TICKS = 20
+PLAIN_TICKS = 20  # of walking, which no late stop explains
 PERIODS: tuple[Period, ...] = get_args(Period)
 HOME, AWAY, UNKNOWN, NEITHER = range(4)  # the home team is the one that began on the left
 
@@ -44,7 +44,8 @@ class Timeline:
         self.state = last = history[-1][1]
         self.times = start + TICK * np.arange(round((stop - start) / TICK) + 1)
         self.teams = last.name(last.side_of(True)), last.name(last.side_of(False)), "unknown", ""
-        self.calls = [call for call in last.calls if call.status != "rejected"]
+        # A log may begin before its video.
+        self.calls = [call for call in last.calls if call.status != "rejected" and call.decided >= start]
         since = np.maximum.accumulate([time for time, _ in history])
         current = np.maximum(np.searchsorted(since, self.times, "right") - 1, 0)
         states = [state for _, state in history]
@@ -55,12 +56,12 @@ class Timeline:
         if last.mode == "follow":
             self._reopen(np.array([state.stage == "ready" for state in states])[current])
         for call in self.calls:  # the state changed only when the referee knew, or the operator had clicked
-            start, known, latest_click = self.tick(
+            first, known, clicked = 1 + self.tick(
                 (call.time, call.decided, call.decided + SAME_EVENT_SECONDS)
             )
             if call.kind == "kick_off":
-                self.playing[start + 1 : known + 1] = True
-            elif call.kind == "goal" and not (until := self.playing[start + 1 : latest_click + 1]).all():
+                self.playing[first:known] = True
+            elif call.kind == "goal" and not (until := self.playing[first:clicked]).all():
                 until[: until.argmin()] = False
 
     def __len__(self) -> int:
@@ -89,18 +90,15 @@ class Timeline:
     def settle_ends(self) -> None:
         """A log's left may be the camera's right, which is seen only later in each half."""
         for period in np.unique(self.period[self.playing]):
-            self._home_is_left[self.period == period] = self._home_is_left[
-                self.playing & (self.period == period)
-            ][-1]
+            during = self.period == period
+            self._home_is_left[during] = self._home_is_left[during & self.playing][-1]
 
 
 def runs(flags: Array, pieces: Array | None = None) -> Array:
     """Rows of start and stop of each stretch of True. None reaches from one piece into the next."""
-    joined = flags[1:] & flags[:-1] & (True if pieces is None else pieces[1:] == pieces[:-1])
-    starts, lasts = (
-        (np.flatnonzero(flags & ~np.pad(joined, pad)) for pad in ((1, 0), (0, 1))) if len(flags) else ([], [])
-    )
-    return np.column_stack([starts, np.add(lasts, 1)]).astype(int)
+    goes_on = np.zeros(len(flags) + 1, bool)
+    goes_on[1:-1] = flags[1:] & flags[:-1] & (True if pieces is None else pieces[1:] == pieces[:-1])
+    return np.column_stack([np.flatnonzero(flags & ~goes_on[:-1]), np.flatnonzero(flags & ~goes_on[1:]) + 1])
 
 
 def latest(flags: Array) -> Array:

@@ -1,6 +1,7 @@
 """Statistics against the truth of simulated matches, which a simulated person referees.
 
 python -m tests.bench.stats FIELD FIRST_SEED END_SEED [--half SECONDS] [--video] [--log] [--keep FOLDER]
+python -m tests.bench.stats FIELD FIRST_SEED END_SEED --standing
 
 Without --video they come from noisy positions. With --log the game's state comes from its controller's log.
 """
@@ -90,6 +91,27 @@ def marks(match, truth, by_team=True):
     return counts
 
 
+def standing(field, seed, folder):
+    """The metres that each of ten robots, all over the field, seems to walk in standing for ten minutes."""
+    world = Trial("lead", field, seed, 600).world
+    rng, world.minds = np.random.default_rng((4004, seed)), []
+    for robot in world.robots:
+        robot.place = complex(*rng.uniform(-1, 1, 2) * (field.half_length, field.half_width))
+    observer, session = (
+        Observer(world, rng),
+        Session(folder, Settings(), "practice", field, ["positions.csv"]),
+    )
+    while world.time < 600:
+        session.see(observer.scene())
+        world.run_until(world.time + 1 / RATE)
+    session.finish("complete")
+    return [
+        row.value
+        for row in referee.Match.open(folder).statistics
+        if row.statistic == "distance" and row.player
+    ]
+
+
 def f1(counts, kind):
     return 2 * counts[kind, "both"] / max(counts[kind, "true"] + counts[kind, "found"], 1)
 
@@ -101,6 +123,7 @@ def main():
     parser.add_argument("--half", type=int, default=600)
     parser.add_argument("--video", action="store_true")
     parser.add_argument("--log", action="store_true")
+    parser.add_argument("--standing", action="store_true")
     parser.add_argument("--keep", type=Path)
     cv2.setNumThreads(1)
     options, strict, teamless = parser.parse_args(), Counter(), Counter()
@@ -108,6 +131,9 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             folder = (options.keep or Path(scratch)) / f"{options.field.name}-{seed}"
             folder.mkdir(parents=True, exist_ok=True)
+            if options.standing:
+                print(f"Simulated, {seed}: metres walked in standing", standing(options.field, seed, folder))
+                continue
             match, truth = play_match(options.field, seed, options.half, folder, options.video, options.log)
             ours = {(row.statistic, row.team): row.value for row in match.statistics if row.player is None}
             print(
@@ -120,7 +146,7 @@ def main():
                     f"  {team}: distance {ours['distance', team] / metres - 1:+.1%}, possession {share:+.1f}"
                 )
             strict, teamless = strict + marks(match, truth), teamless + marks(match, truth, False)
-    for kind in KINDS:
+    for kind in KINDS if strict else ():
         counted = f"{strict[kind, 'true']} true, {strict[kind, 'found']} found"
         print(f"{kind}: {counted}, F1 {f1(strict, kind):.3f}; whatever the team, {f1(teamless, kind):.3f}")
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.game.actions import NameTeams, Review
+from referee.game.actions import NameTeams, Observe, Review
 from referee.game.log import GameLog
 from referee.geometry.field import Field
 from referee.stats.commentary import CALL_SECONDS, Commentator
@@ -161,3 +161,25 @@ def test_any_sightings_give_finite_statistics(seed, count, spread):
         np.isfinite(row.value) and row.value >= 0 and 0 <= row.robots_seen <= 100 for row in tabulate(play)
     )
     assert [event.kind for event in events(play)].count("goal") == 1
+
+
+def test_a_goal_from_before_the_video_is_in_the_score_but_in_neither_half(tmp_path):
+    table = folder_of(tmp_path, scenes(2, {"b1": 0}), made(time=-90)).table()
+    assert list(table.query("statistic == 'goals' and team == 'blue' and player.isna()").value) == [1, 0]
+
+
+@pytest.mark.parametrize(("stage", "seconds"), [("ready", 12), ("set", 6)])
+def test_a_doubtful_goal_without_a_kick_off_has_not_stopped_play(tmp_path, stage, seconds):
+    stages = [
+        Observe(time, name, "kick_off", "right")
+        for time, name in ((2.2, "ready"), (5, stage), (8, "playing"))
+    ]
+    match = folder_of(tmp_path, scenes(12, {"b1": 0}), made(time=2, status="proposed"), *stages)
+    assert totals(match)["time_in_play", ""] == pytest.approx(seconds, abs=0.3)
+
+
+def test_robots_that_walk_have_not_been_stopped(tmp_path):
+    robots = {"b2": walking(4, 0, 10, 3), "r2": walking(4, 1j, 10, 3 + 1j)}
+    found = totals(folder_of(tmp_path, scenes(10, robots), Observe(1, "playing", stopped=True)))
+    assert found["distance", "red"] == pytest.approx(3, abs=0.35)
+    assert found["time_in_play", ""] == pytest.approx(7, abs=0.7)

@@ -1,6 +1,8 @@
 import cmath
 
+import numpy as np
 import pytest
+from scipy.signal import lfilter
 
 from referee.game.actions import NameRobot, NameTeams, Observe
 from referee.game.watch.roster import Report
@@ -14,6 +16,13 @@ def test_a_robot_standing_for_ten_minutes_goes_nowhere(tmp_path):
         totals(folder_of(tmp_path, scenes(600, {"r1": 1 + 2j}, rate=10, jitter=0.06)))["distance", "red"]
         < 0.5
     )
+
+
+def test_nor_does_one_whose_track_wanders_or_swaps_with_a_neighbours(tmp_path):
+    wander = lfilter([0.5], [1, -0.87], np.random.default_rng(1).normal(0, 0.08, 3001))
+    robots = {"r1": lambda time: wander[round(10 * time)], "b2": lambda time: 2 + 0.4j * (time // 7 % 2)}
+    found = totals(folder_of(tmp_path, scenes(300, robots, rate=10)))
+    assert found["distance", "red"] == found["distance", "blue"] == 0
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from referee.game.state import COUNTED
-from referee.stats.measure import Samples, measure
+from referee.stats.measure import NO_TICK, Samples, measure
 from referee.stats.play import Play
 from referee.stats.timeline import AWAY, HOME, team_of
 
@@ -14,9 +14,11 @@ from referee.stats.timeline import AWAY, HOME, team_of
 def goals(play: Play) -> Samples:
     """Goals that were called or accepted, those of a shoot-out included."""
     called, state = _goals(play, COUNTED), play.timeline.state
-    # A monitored controller's score also holds goals of which we have no call.
+    # A controller's score also holds the goals from before the video.
     others = [state.score(state.side_of(team == HOME)) - sum(called.team == team) for team in (HOME, AWAY)]
-    return Samples(*map(np.concatenate, zip(called, Samples.of(0, (HOME, AWAY), 0, others), strict=True)))
+    return Samples(
+        *map(np.concatenate, zip(called, Samples.of(NO_TICK, (HOME, AWAY), 0, others), strict=True))
+    )
 
 
 @measure("count")
