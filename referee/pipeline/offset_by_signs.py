@@ -43,7 +43,7 @@ def by_signs(script: Script, whistles: Sequence[float], play: Play | None, usual
     if not script.steps or not (whistles or play):
         return None
     latest = max([*whistles, play.timeline.times[-1] if play else 0])
-    offsets = np.arange(-latest - APART, script.steps[-1].time + APART, TICK)
+    offsets = np.arange(script.steps[0].time - latest - APART, script.steps[-1].time + APART, TICK)
     signs, scores = _signs(script, whistles, play), CUSTOM * np.exp(-((offsets - usual) ** 2) / 2)
     for sign in signs:
         votes, _ = np.histogram(sign.leads(), np.append(offsets, offsets[-1] + TICK) - TICK / 2)

@@ -32,29 +32,11 @@ class Robots:
 
     def __init__(self, table: Array, people: Array, timeline: Timeline, field: Field) -> None:
         table = table[np.argsort(table[:, ID], kind="stable")]
-        times, places = table[:, TIME], places_of(table)
-        steps = np.diff(times, prepend=-np.inf)
-        jumps = _jumps(steps, np.abs(np.diff(places, prepend=0)))
-        pieces = np.cumsum((np.diff(table[:, ID], prepend=-np.inf) != 0) | (steps > LONGEST_GAP) | jumps)
-        # On one axis, piece after piece, so that all are averaged and interpolated at once.
-        span = len(timeline) + 2
-        seen, firsts, groups, counts = np.unique(pieces * span + timeline.tick(times), True, True, True)
-        exact = pieces * span + (times - timeline.times[0]) / TICK
-        at, x, y = (np.bincount(groups, values) / counts for values in (exact, places.real, places.imag))
-        lengths = np.where(np.diff(seen // span, append=-1) == 0, np.diff(seen, append=0), 1)
-        source = np.repeat(np.arange(len(seen)), lengths)
-        keys = seen[source] + np.arange(len(source)) - (np.cumsum(lengths) - lengths)[source]
-        self.piece, self.tick = np.divmod(keys, span)
-        at = np.where(
-            (np.diff(seen // span, prepend=-1) != 0) | (np.diff(seen // span, append=-1) != 0), seen, at
-        )
-        self.place = np.interp(keys, at, x + 1j * y) if len(keys) else places
-        rows = table[firsts[source]]
+        self.piece, self.tick, self.place, sources = _on_ticks(table, timeline)
+        rows, teams = table[sources], {timeline.teams[team]: team for team in (HOME, AWAY)}
+        by_colour = np.array([*(teams.get(colour, UNKNOWN) for colour in COLOURS), UNKNOWN])
         self.id, self.fallen = rows[:, ID].astype(int), rows[:, FALLEN] > 0
-        teams = {timeline.teams[team]: team for team in (HOME, AWAY)}
-        self.team = np.array([*(teams.get(name, UNKNOWN) for name in COLOURS), UNKNOWN])[
-            rows[:, TEAM].astype(int)
-        ]
+        self.team = by_colour[rows[:, TEAM].astype(int)]
         self.player = self._numbers(rows[:, PLAYER].astype(int), timeline)
         self._timeline = timeline
         self.on_field = beyond_lines(field, self.place) < ON_THE_LINE
@@ -97,6 +79,27 @@ class Robots:
         for track, number in timeline.state.numbers.items():  # the operator's word stands
             numbers[np.searchsorted(self.id, track) : np.searchsorted(self.id, track, "right")] = number
         return numbers
+
+
+def _on_ticks(table: Array, timeline: Timeline) -> tuple[Array, Array, Array, Array]:
+    """For each track and tick: its piece, the tick, its place, and the last row of `table` on it."""
+    times, places = table[:, TIME], places_of(table)
+    seconds = np.diff(times, prepend=-np.inf)
+    is_new = (np.diff(table[:, ID], prepend=-np.inf) != 0) | (seconds > LONGEST_GAP)
+    pieces = np.cumsum(is_new | _jumps(seconds, np.abs(np.diff(places, prepend=0))))
+    # The pieces are laid end to end on one axis, so that all are averaged and interpolated at once.
+    span = len(timeline) + 2
+    seen, firsts, groups, counts = np.unique(
+        pieces * span + timeline.tick(times), return_index=True, return_inverse=True, return_counts=True
+    )
+    exact = pieces * span + (times - timeline.times[0]) / TICK
+    at, x, y = (np.bincount(groups, values) / counts for values in (exact, places.real, places.imag))
+    is_first, is_last = np.diff(seen // span, prepend=-1) != 0, np.diff(seen // span, append=-1) != 0
+    lengths = np.where(is_last, 1, np.diff(seen, append=0))
+    source = np.repeat(np.arange(len(seen)), lengths)
+    keys = seen[source] + np.arange(len(source)) - (np.cumsum(lengths) - lengths)[source]
+    even = np.interp(keys, np.where(is_first | is_last, seen, at), x + 1j * y) if len(keys) else places
+    return keys // span, keys % span, even, firsts[source]
 
 
 def _jumps(seconds: Array, metres: Array) -> Array:

@@ -76,6 +76,14 @@ def test_without_evidence_the_leagues_custom_is_assumed_and_said(game):
     assert (align(script, FIELD, game.takes[:1], game.whistles, 7.5), script.offset) == ("as given", 7.5)
 
 
+def test_a_log_with_impossible_times_is_refused(game, tmp_path):
+    (tmp_path / "log.yaml").write_text(
+        game.plain.read_text().replace('stamp: {"secs": 3', 'stamp: {"secs": 99993')
+    )
+    with pytest.raises(RefereeError, match=r"log\.yaml: .* is not from 0 to"):
+        Script.read(tmp_path / "log.yaml")
+
+
 def test_halves_in_the_wrong_order_are_refused(game):
     with pytest.raises(RefereeError, match=r"1\.mp4: by the log it begins .* before"):
         align(Script.read(game.reported), FIELD, game.swapped, [], None)

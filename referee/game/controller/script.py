@@ -16,6 +16,7 @@ from referee.game.state import GameState, Stage
 from referee.game.watch.roster import Report
 from referee.geometry.records import COLOURS, Sides
 
+LATEST = 1e6  # seconds from the controller's launch
 _FILE_NAME = re.compile(r"log_[\d-]+_[\d-]+_(?P<home>[^_]+)_(?P<away>[^_]+)")
 _FLAWS = (KeyError, TypeError, ValueError, IndexError, AttributeError)
 
@@ -49,6 +50,8 @@ class Script:
             script = cls._opening(entries[0].content["params"], base)
             script.names = _names(path, entries[0].content["params"]["game"]["teams"])
             for entry, following in zip(entries, [*entries[1:], None], strict=True):
+                if not 0 <= entry.time <= LATEST:
+                    raise ValueError(f"the next entry's time, {entry.time:g} s, is not from 0 to {LATEST:g}")
                 time = script.end = entry.time
                 is_last = following is None or following is entries[-1]
                 try:
