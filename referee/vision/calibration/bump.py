@@ -37,10 +37,12 @@ class BumpWatch:
             self._first = frame
             self._learn(small, frame.time, np.zeros(len(self._corners), bool))
             return False
-        in_place = self._in_place(small)
-        if in_place.mean() < 0.5 and self._displaced(small, int(in_place.sum())):
-            return True
-        if in_place.mean() > 0.5 and frame.time - self._learnt > RENEW_SECONDS:
+        shifts = self._shifts(small)
+        in_place = shifts < self._limit
+        if in_place.mean() < 0.5:
+            return self._displaced(small, int(in_place.sum()))
+        # People come and go. Nothing is learnt from a picture that has begun to creep.
+        if frame.time - self._learnt > RENEW_SECONDS and np.median(shifts) < self._limit / 3:
             self._learn(small, frame.time, in_place)
         return False
 
@@ -54,12 +56,12 @@ class BumpWatch:
         slopes = np.stack(np.gradient(self._patches, axis=(2, 1)), axis=-1)
         self._to_shift = np.linalg.pinv(slopes.reshape(len(slopes), np.prod(slopes.shape[1:3]), 2))
 
-    def _in_place(self, small: Array) -> Array:
-        """One step of Lucas and Kanade's method, which is enough to tell a fraction of a pixel."""
+    def _shifts(self, small: Array) -> Array:
+        """Each corner's, by one step of Lucas and Kanade's method. Infinite if it looks different."""
         now = cut(small, self._corners)
         shifts = np.einsum("nap,np->na", self._to_shift, (now - self._patches).reshape(len(now), -1))
         alike = (now * self._patches).sum(axis=(1, 2)) > ALIKE
-        return alike & (np.linalg.norm(shifts, axis=1) < self._limit)
+        return np.where(alike, np.linalg.norm(shifts, axis=1), np.inf)
 
     def _displaced(self, small: Array, in_place: int) -> bool:
         found = track(self._scene, evened(small), self._corners, levels=3)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -99,7 +100,8 @@ def _bare(view: View, drawn: Drawing, width: Array, slack: Array) -> Array:
     """Where there is only even turf across a line `width` pixels wide. A hidden line is not a missing one."""
     steps = np.linspace(-1, 1, 13)[:, None, None]
     profile = drawn.pixels + steps * drawn.across * (slack + width + 1)[:, None]
-    lightness = sample(view.lightness, profile)
+    smooth = cv2.GaussianBlur(view.lightness, (0, 0), 2)  # near the camera, blades of grass glint
+    lightness = np.where(width > MEASURABLE, sample(smooth, profile), sample(view.lightness, profile))
     faintest = np.quantile(lightness, 0.25, axis=0) * (1 + MIN_CONTRAST * width.clip(1, 3)) + 2
     return (width > THINNEST) & (lightness.max(axis=0) < faintest) & sample(view.turf, profile).all(axis=0)
 

@@ -71,6 +71,7 @@ class Sightings:
 @dataclass(frozen=True, eq=False)
 class Fit:
     plan: Plan
+    prior: Prior
     parameters: Array  # the camera's, then the plan's ratios
     covariance: Array
     miss: float  # metres on the ground between the sightings and the fit, root mean square
@@ -113,8 +114,8 @@ def trusted(camera: Camera, covariance: Array, miss: float, max_error: float = M
     return camera.model_copy(update={"error": round(error, 4)})
 
 
-def fit_best(start: Array, sightings: Sightings, priors: Sequence[Prior] = LENS_KINDS) -> tuple[Fit, Prior]:
-    return min(((fit(start, sightings, prior), prior) for prior in priors), key=lambda pair: pair[0].cost)
+def fit_best(start: Array, sightings: Sightings, priors: Sequence[Prior] = LENS_KINDS) -> Fit:
+    return min((fit(start, sightings, prior) for prior in priors), key=lambda own: own.cost)
 
 
 def fit(start: Array, sightings: Sightings, prior: Prior) -> Fit:
@@ -140,7 +141,7 @@ def fit(start: Array, sightings: Sightings, prior: Prior) -> Fit:
     # Far away a miss is mostly the picture's grain, which the covariance already counts.
     weights = sightings.weights / expected**2
     miss = np.sqrt((weights * misses**2).sum() / ((weights * metre**2).sum() + 1e-12))
-    return Fit(sightings.plan, parameters, covariance, float(miss), noise, float(cost))
+    return Fit(sightings.plan, prior, parameters, covariance, float(miss), noise, float(cost))
 
 
 def _problem(sightings: Sightings, prior: Prior, noise: Array) -> tuple[Callable[[Array], Array], ...]:

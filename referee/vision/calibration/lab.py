@@ -1,11 +1,14 @@
 """Calibration round one goal, for a low camera that sees part of a field of any size."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from referee.geometry import projection as p
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
 from referee.vision.calibration.bars import sharpened
+from referee.vision.calibration.circle import circle_is_squashed, circle_sightings
 from referee.vision.calibration.errors import CalibrationError
 from referee.vision.calibration.evidence import borne_out, painted_width, weigh
 from referee.vision.calibration.fit import CROPPED, LENS_KINDS, PLAIN, Fit, Prior, fit, trusted
@@ -22,8 +25,7 @@ GOAL_CORNERS = [f"post_{part}_right_{side}" for part in ("foot", "top") for side
 ROUGH_WEIGHT = 0.02  # of a goal that was found with a rough lens
 MAX_ERROR = 0.06  # of half the field's length; facing a goal squarely leaves depth loose, but not the lines
 GOALS = 3  # that get a turn
-# The pixels within which paint counts for a line, the lenses that compete, and whether to reach out boldly.
-ROUNDS = ((4, (PLAIN,), False), (2, (CROPPED, PLAIN), True), (2, LENS_KINDS, False))
+ROUGH_REACH, REACH = 4, 2  # pixels within which paint counts for a line
 SQUARED = 0.002  # how closely a camera keeps to the angles and the lens that the lines gave
 # Of a goal's size in the picture: how far its corners may move once the lens is known, and then miss the fit.
 SAME_FRAME, TRUE_FRAME = 0.06, 0.012
@@ -37,7 +39,7 @@ def from_goal(view: View, known: Known, size: tuple[int, int]) -> Camera | None:
         rough = Marked(GOAL_CORNERS, view.to_places(goal.pixels), ROUGH_WEIGHT)
         found = survey(view, _placed(goal), rough)
         if found and (marked := _confirmed(view, found, rough, pieces)):
-            found = convincing(view, found.plan, found.parameters, marked)
+            found = convincing(view, found.plan, found.parameters, marked, found.prior)
             if found and marked.misses(found).max() < TRUE_FRAME * np.ptp(marked.places, axis=0).max():
                 return _facing_away(finish(view, found, marked, known, size))
     return None
@@ -62,16 +64,23 @@ def survey(view: View, camera: Camera, marked: Marked) -> Fit | None:
     """The draft field and camera that the lines bear out, if any, from a rough camera that fits the marks."""
     draft = camera.field
     settled, end = marked.settled(open_plan(draft)), marked.end(draft)
-    fits = []
-    for reach, lenses, bold in ROUNDS:
+
+    def improved(camera: Camera, reach: float, lenses: Sequence[Prior], pull: bool = False) -> Fit | None:
         camera = Layout(view, camera, end, reach).centred().measured(settled, draft)
         plan = open_plan(camera.field)
-        found = refine(view, plan, np.array(camera.parameters), lenses, marked.sightings(plan), bold)
-        if found is None:
-            break
-        camera = found.rough_camera(view.size)
+        marks, circle = marked.sightings(plan), circle_sightings(view, camera, plan) if pull else None
+        return refine(view, plan, np.array(camera.parameters), lenses, marks + circle if circle else marks)
+
+    first = improved(camera, ROUGH_REACH, [PLAIN])
+    found = first and improved(first.rough_camera(view.size), REACH, LENS_KINDS)
+    if not found:
+        return None
+    fits = [found]
+    if circle_is_squashed(view, found):
+        for lenses, pull in ([CROPPED], True), ([CROPPED], True), ([CROPPED, *LENS_KINDS], False):
+            found = improved(found.rough_camera(view.size), REACH, lenses, pull) or found
         fits.append(found)
-    return _best(view, fits[1:])
+    return _best(view, fits)
 
 
 def _best(view: View, fits: list[Fit]) -> Fit | None:
@@ -79,8 +88,8 @@ def _best(view: View, fits: list[Fit]) -> Fit | None:
     return max(fits, key=lambda own: weigh(view, own.rough_camera(view.size)).score, default=None)
 
 
-def convincing(view: View, plan: Plan, start: Array, marked: Marked) -> Fit | None:
-    return borne_out(view, refine(view, plan, start, LENS_KINDS, marked.sightings(plan)))
+def convincing(view: View, plan: Plan, start: Array, marked: Marked, lens: Prior) -> Fit | None:
+    return borne_out(view, refine(view, plan, start, [lens, *LENS_KINDS], marked.sightings(plan)))
 
 
 def finish(view: View, draft: Fit, marked: Marked, known: Known, size: tuple[int, int]) -> Camera:
@@ -89,7 +98,7 @@ def finish(view: View, draft: Fit, marked: Marked, known: Known, size: tuple[int
     corners = Marked(GOAL_CORNERS, marked.places).points(camera.field) * (marked.end(camera.field), 1, 1)
     widths = Widths(painted_width(view, camera), sharpened(view, camera, corners + draft.slip)[1])
     plan, start, assumed = in_metres(draft, marked, known, widths)
-    if not (fit := convincing(view, plan, start, marked)):
+    if not (fit := convincing(view, plan, start, marked, draft.prior)):
         raise CalibrationError("a goal and its lines were found, but their measures are not the given ones")
     return vouched(fit, marked, size, assumed, MAX_ERROR)
 

@@ -15,6 +15,7 @@ from scipy.spatial import KDTree
 from referee.geometry.camera import Camera
 from referee.geometry.field import Field
 from referee.geometry.records import Array
+from referee.vision.calibration.circle import slanting_paint
 from referee.vision.calibration.evidence import THINNEST, mark_at
 from referee.vision.calibration.lines import View, sample
 from referee.vision.calibration.model import Model
@@ -106,11 +107,8 @@ class Layout:
 
     def _circles(self, usual: float) -> tuple[Array, Array, Array]:
         """The worth, depth and radius of circles on the long axis: through slanting paint, and everywhere."""
-        view, camera = self._view, self._camera
-        ground = camera.to_field(view.points)
-        along = np.abs(camera.to_field(view.points + view.normals[:, ::-1] * (1, -1)) - ground)
-        slanting = np.flatnonzero(along.min(axis=1) > 0.1 * along.max(axis=1))
-        first, second = ground[np.random.default_rng(0).choice(slanting, (2, min(len(slanting), 200)))]
+        camera, ground = self._camera, slanting_paint(self._view, self._camera)[1]
+        first, second = np.random.default_rng(0).choice(ground, (2, min(len(ground), 200)))
         x = (first**2 - second**2).sum(axis=1) / (2 * (first - second)[:, 0] + 1e-9)
         depth, radius = camera.field.half_length - self._end * x, np.hypot(first[:, 0] - x, first[:, 1])
         fair, every = (radius > 0.12 * self._unit) & (radius < 0.45 * depth), self._depths[::3]

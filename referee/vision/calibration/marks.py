@@ -54,7 +54,7 @@ def _from_marks(document: Marks, size: tuple[int, int], known: Known, picture: A
     named = all(isinstance(spot, str) for spot in marked.spots)
     if named and (view := _view(picture, size)):
         if not plan.open:
-            if found := lab.convincing(view, plan, draft.parameters, marked):
+            if found := lab.convincing(view, plan, draft.parameters, marked, draft.prior):
                 return _agreed(found, marked, document).camera(size)
         elif found := lab.from_marks(view, draft, marked):
             return lab.finish(view, _agreed(found, marked, document), marked, known, size)
@@ -68,7 +68,7 @@ def _from_marks(document: Marks, size: tuple[int, int], known: Known, picture: A
             "the picture's lines do not bear the marks out, and the marks alone leave the field's size open; "
             "check them, and add marks (one on a touchline) or measures"
         )
-    final, _ = fit_best(start, marked.sightings(plan, CLICK_WEIGHT))
+    final = fit_best(start, marked.sightings(plan, CLICK_WEIGHT))
     return lab.vouched(_agreed(final, marked, document), marked, size, assumed, MAX_ERROR)
 
 
@@ -88,7 +88,7 @@ def _fit(marked: Marked, plan: Plan) -> Fit:
     sightings = marked.sightings(plan, CLICK_WEIGHT)
     starts = _starts(marked.points(plan.usual), plan.usual)
     rough = min((fit(start, sightings, PLAIN) for start in starts), key=lambda own: own.cost)
-    return fit_best(fit(rough.parameters, sightings, ANY).parameters, sightings)[0]
+    return fit_best(fit(rough.parameters, sightings, ANY).parameters, sightings)
 
 
 def _agreed(result: Fit, marked: Marked, document: Marks) -> Fit:

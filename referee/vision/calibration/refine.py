@@ -8,32 +8,21 @@ from scipy.ndimage import gaussian_filter1d
 
 from referee.geometry.projection import PARAMETERS
 from referee.geometry.records import Array
-from referee.vision.calibration.fit import Fit, Prior, Sightings, fit, fit_best
+from referee.vision.calibration.fit import Fit, Prior, Sightings, fit_best
 from referee.vision.calibration.lines import MIN_CONTRAST, View, interpolate, sample
 from referee.vision.calibration.model import Drawing, Model
 from referee.vision.calibration.plan import Plan
 
 MIN_SIGHTINGS = 40
-# How far from a drawn line its paint is sought, in pixels plus metres, and whether the priors compete.
-PASSES = ((5, 0.02, False), (3, 0.02, True), (3, 0.02, False), (3, 0.02, False))
-BOLD_PASSES = ((5, 0.2, False), (5, 0.2, False), (5, 0.1, False))
 SAMPLES = 3  # of a profile, to half a line's width
 PROFILE = np.arange(-9 * SAMPLES, 9 * SAMPLES + 1) / SAMPLES
 BESIDE = 8  # samples from a line's middle to clean turf
 
 
 def refine(
-    view: View,
-    plan: Plan,
-    rough: Array,
-    priors: Sequence[Prior],
-    marks: Sightings | None = None,
-    bold: bool = False,
+    view: View, plan: Plan, rough: Array, priors: Sequence[Prior], marks: Sightings | None = None
 ) -> Fit | None:
-    """None if the camera loses hold of the lines. The first of the `priors` serves until they compete.
-
-    A `bold` start also reaches for paint that is some lines' widths away.
-    """
+    """None if the camera loses hold of the lines. The first of the `priors` serves until they compete."""
     field, parameters, prior = plan.usual, plan.start(rough), priors[0]
     model = Model.of(field, spacing := field.half_length / 50)
     points, levers = plan.levers(lambda own: Model.of(own, spacing, like=field).points)
@@ -41,9 +30,9 @@ def refine(
     slides = np.zeros(len(points), bool)
     if "penalty_cross_distance" in plan.open:
         slides = levers[:, 0, plan.open.index("penalty_cross_distance")] * model.steps[:, 0] != 0
-    for reach, slack, choose in BOLD_PASSES * bold + PASSES:
+    for reach, choose in ((5, False), (3, True), (3, False), (3, False)):
         drawn = replace(model, points=points + levers @ (parameters[PARAMETERS:] - 1)).drawn(view, parameters)
-        offsets = paint_offsets(view, drawn, field.line_width, reach + slack * drawn.metre)
+        offsets = paint_offsets(view, drawn, field.line_width, reach + 0.02 * drawn.metre)
         found = np.isfinite(offsets) & ~slides[drawn.seen]
         if found.sum() < MIN_SIGHTINGS:
             return None
@@ -51,11 +40,8 @@ def refine(
         columns = points[drawn.seen], levers[drawn.seen], places, drawn.across, drawn.weights
         sightings = Sightings(plan, *(column[found] for column in columns))
         sightings = sightings + marks if marks else sightings
-        if choose:
-            result, prior = fit_best(parameters, sightings, priors)
-        else:
-            result = fit(parameters, sightings, prior)
-        parameters = result.parameters
+        result = fit_best(parameters, sightings, list(dict.fromkeys(priors)) if choose else [prior])
+        parameters, prior = result.parameters, result.prior
     return result
 
 

@@ -7,7 +7,7 @@ from referee import sim
 from referee.errors import RefereeError
 from referee.geometry.field import FIELD_NAMES, Field
 from referee.vision.calibration import calibrate_from_marks
-from tests.vision.calibration.views import REAL, grid
+from tests.vision.calibration.views import REAL
 
 FIELD = Field.load("hsl-s")
 CAMERA = sim.overview_camera(FIELD)
@@ -40,7 +40,7 @@ def test_real_marks(shared, name):
 def test_shaky_clicks_give_a_camera_that_knows_its_error(tmp_path, seed):
     rng = np.random.default_rng(seed)
     true = sim.random_camera(Field.load(FIELD_NAMES[seed % 7]), rng)
-    seen = grid(true.field)[true.sees(grid(true.field))]
+    seen = true.field.grid[true.sees(true.field.grid)]
     places = rng.permutation(seen)[:14]
     pixels = true.to_pixels(places) + rng.normal(0, 0.7, places.shape)
     camera = calibrate_from_marks(write(tmp_path, places, pixels, true))

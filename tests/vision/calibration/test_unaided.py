@@ -79,10 +79,11 @@ def test_a_wrongly_named_field_is_corrected(sydney):
         calibrate(sydney.picture, Field.load("hsl-s"))
 
 
-def test_a_lab_field_needs_its_own_measures():
+def test_a_lab_field_is_measured_by_its_goal_or_given():
     view = overview(Field.load("spl-2019"), length=6, width=4, center_circle_diameter=1.2)
-    with pytest.raises(CalibrationError, match="any known field"):
-        calibrate(view.picture)
+    camera = calibrate(view.picture)
+    assert view.errors(camera).max() < 0.1
+    assert "goal 1.5 m wide" in camera.assumed
     assert view.errors(calibrate(view.picture, view.field)).max() < 0.03
 
 

@@ -62,11 +62,6 @@ def real_view(shared, name):
     return KnownView(picture, Field.load(document["field"]), pixels, places)
 
 
-def grid(field):
-    shares = np.stack(np.meshgrid(np.linspace(-1, 1, 19), np.linspace(-1, 1, 13)), axis=-1)
-    return shares.reshape(-1, 2) * (field.half_length, field.half_width)
-
-
 def rendered_view(camera, rng, robots=8, people=2):
     """One still, so the robots and people stay in the picture."""
     field = camera.field
@@ -75,7 +70,7 @@ def rendered_view(camera, rng, robots=8, people=2):
     actors = [sim.random_person(spot, rng) for spot in spots[:people]]
     actors += [sim.RobotActor(spot, rng.uniform(0, 6), sim.random_look("k1", rng)) for spot in spots[people:]]
     picture = sim.Hall(camera, sim.Bodies(), rng).draw(actors).image
-    places = grid(field)[camera.sees(grid(field))]
+    places = field.grid[camera.sees(field.grid)]
     return KnownView(sim.random_optics(rng).apply(picture, rng), field, camera.to_pixels(places), places)
 
 
@@ -153,6 +148,47 @@ def turned(picture, camera, pixels, rng):
     every = np.indices(camera.size).T
     table = camera.to_pixels(moved.rays(every) + camera.position).astype(np.float32)
     return moved, cv2.remap(picture, table, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+class Scenery:
+    """One hall, in which things happen that a camera should or should not take for a bump."""
+
+    def __init__(self, camera, seed):
+        self._camera, self._seed, self._rng = camera, seed, np.random.default_rng(seed)
+        self._hall, self._optics = self._hall_for(camera), sim.random_optics(self._rng)
+
+    def with_robots(self, light=1.0, hall=None):
+        rng, field = self._rng, self._camera.field
+        spots = rng.uniform(-1, 1, (5, 2)) * (field.half_length, field.half_width)
+        robots = [
+            sim.RobotActor(tuple(spot), rng.uniform(0, 6), sim.random_look("k1", rng)) for spot in spots
+        ]
+        return self._optics.apply((hall or self._hall).draw(robots, light).image, rng)
+
+    def disturbances(self):
+        pictures = {f"light {light}": self.with_robots(light) for light in (0.5, 1.5)}
+        camera, rng = self._camera, self._rng
+        for metres in (0.4, 1):
+            spot = camera.position[:2] + metres * np.array([np.sin(camera.pan), np.cos(camera.pan)])
+            image = self._hall.draw([sim.random_person(tuple(spot), rng)]).image
+            pictures[f"person at {metres} m"] = self._optics.apply(image, rng)
+        return pictures | {"lens cap": self._optics.apply(np.full_like(image, 10), rng)}
+
+    def bumped(self, pixels):
+        """The camera pushed by 9 cm and turned, and its picture."""
+        pushed = self._camera.model_copy(
+            update={"position": tuple(np.add(self._camera.position, (0.05, -0.08, 0)))}
+        )
+        return turned(self.with_robots(hall=self._hall_for(pushed)), pushed, pixels, self._rng)
+
+    def _hall_for(self, camera):
+        return sim.Hall(camera, sim.Bodies(), np.random.default_rng(self._seed))
+
+
+def pixel_error(camera, true):
+    """Root mean square over the field in view."""
+    places = true.field.grid[true.sees(true.field.grid)]
+    return np.sqrt(np.square(camera.to_pixels(places) - true.to_pixels(places)).sum(axis=1).mean())
 
 
 def clicked(camera, rng, slip=(0, 0), count=8):
