@@ -18,8 +18,10 @@ from referee.pipeline.replay import Replay
 from . import status, theme
 from .call_list import CallList
 from .field_map import FieldMap
+from .link_panel import LinkPanel
 from .scoreboard import Scoreboard
 from .timeline import Timeline
+from .under_video import UnderVideo
 from .video_view import VideoView
 
 LIVE_REFRESH, ANALYSIS_REFRESH = 15, 100  # ms; an analysis has better use for the processor
@@ -37,6 +39,7 @@ class MatchPage(QWidget):
         self._no_game = GameState.opening(RuleBook.load(BOOK_NAMES[0]), "follow")
         self.scoreboard, self.video, self.map = Scoreboard(), VideoView(), FieldMap()
         self.calls, self.timeline = CallList(), Timeline()
+        self.link, self.under_video = LinkPanel(), UnderVideo()
         self.notice, self.details = theme.label("notice"), theme.label("muted")
         self.play = theme.button("Play")
         self.start = theme.button("Go on  (Enter)", name="go")
@@ -53,7 +56,9 @@ class MatchPage(QWidget):
         for button in (self.play, self.start, self.stop):
             transport.addWidget(button)
         transport.addWidget(self.timeline, 1)
+        transport.addWidget(self.under_video.search)
         picture.addWidget(self.video, 1)
+        picture.addLayout(self.under_video)
         picture.addLayout(transport)
         for widget in (self.map, self.calls):
             widget.setFixedWidth(370)
@@ -65,16 +70,18 @@ class MatchPage(QWidget):
         page.addWidget(self.scoreboard)
         page.addWidget(self.notice)
         page.addLayout(middle, 1)
+        page.addWidget(self.link)
         page.addWidget(self.details)
 
     def _connect(self) -> None:
         self._timer.timeout.connect(self._refresh)
         self.calls.reviewed.connect(self._review)
         self.calls.undone.connect(lambda: self.act(Undo(self._time)))
-        self.calls.picked.connect(lambda time: self._seek(time - LEAD_IN))
+        for moments in (self.calls, self.under_video.differences, self.under_video.found):
+            moments.picked.connect(lambda time: self.seek(time - LEAD_IN))
         self.calls.list.currentRowChanged.connect(self._forget_drawing)
         self.map.numbered.connect(lambda track, player: self.act(NameRobot(self._time, track, player)))
-        self.timeline.sought.connect(self._seek)
+        self.timeline.sought.connect(self.seek)
         self._enter = QShortcut(self)
         self._enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])  # the second is the keypad's
         self._enter.setAutoRepeat(False)  # a held key must not run through ready and set
@@ -83,8 +90,8 @@ class MatchPage(QWidget):
         self.stop.clicked.connect(self._pause_or_stop)
         self.play.clicked.connect(self._pause_or_stop)
         QShortcut(QKeySequence("Space"), self).activated.connect(self._pause_or_stop)
-        QShortcut(QKeySequence("Left"), self).activated.connect(lambda: self._seek(self._time - SKIP))
-        QShortcut(QKeySequence("Right"), self).activated.connect(lambda: self._seek(self._time + SKIP))
+        QShortcut(QKeySequence("Left"), self).activated.connect(lambda: self.seek(self._time - SKIP))
+        QShortcut(QKeySequence("Right"), self).activated.connect(lambda: self.seek(self._time + SKIP))
 
     def watch(self, feed: Feed | None) -> None:
         """Close the present feed and show another."""
@@ -92,6 +99,7 @@ class MatchPage(QWidget):
         if self.feed:
             self.feed.close()
         self.feed, self._state = feed, None
+        self.under_video.watch(feed)
         application = QApplication.instance()
         assert application is not None
         application.removeEventFilter(self)
@@ -149,7 +157,7 @@ class MatchPage(QWidget):
         elif self.stop.isVisibleTo(self):
             self.act(StopPlay(self._time))
 
-    def _seek(self, time: float) -> None:
+    def seek(self, time: float) -> None:
         if isinstance(self.feed, Replay):
             self.feed.seek(time)
 
@@ -182,24 +190,31 @@ class MatchPage(QWidget):
         self.scoreboard.activity.setText(activity)
         self.notice.setText(feed.notice or "")
         self.notice.setVisible(feed.notice is not None)
+        self.under_video.refresh(feed)
+        link = None if feed.ended else feed.announcer.link
+        robots = link.robots if link else []
+        self.link.show_link(link, robots)
+        self.map.show_beliefs(robots)
         if (drawing := (feed, feed.moment, state, activity)) != self._drawn:
             self._drawn = drawing
             self._draw(feed, state)
 
     def _draw(self, feed: Feed, state: GameState) -> None:
-        moment, camera = feed.moment, feed.match.camera if feed.match else None
+        moment = feed.moment
+        camera = moment.camera or (feed.match.camera if feed.match else None)
         recent = [
             c for c in state.calls if 0 <= moment.time - c.decided < CAPTION_LASTS and c.status != "rejected"
         ]
         if feed.match is None:
             message = "" if feed.ended else "Finding the camera and the field…"
         else:
-            message = "No video" if moment.frame is None and moment.sightings else ""
+            message = feed.trouble or ("No video" if moment.frame is None and moment.sightings else "")
         self.video.show_moment(moment, camera, recent[-1] if recent else None, message)
         field = feed.match.field if feed.match else None
         self.map.show_moment(field, moment.sightings, state.sides, self.calls.selected, moment.spot)
         self.timeline.show_time(moment.time, feed.duration or 0.0, state.calls)
-        led = self.led_state()
-        self.scoreboard.show_state(led or state)
-        self.scoreboard.clock.setText(theme.clock(math.ceil(led.clock) if led else moment.time))
+        is_monitored = isinstance(feed, RefereeFeed) and state.left.given_score is not None
+        timed = state.at(moment.time) if is_monitored else self.led_state()
+        self.scoreboard.show_state(timed or state)
+        self.scoreboard.clock.setText(theme.clock(math.ceil(timed.clock) if timed else moment.time))
         self.details.setText("   ·   ".join(status.details(feed)))

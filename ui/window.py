@@ -9,11 +9,13 @@ from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from referee.errors import RefereeError
+from referee.match.destination import matches_folder
 from referee.match.folder import Match
 from referee.pipeline.feed import RefereeFeed
-from referee.pipeline.job import Job, default_folder, demo_clip, matches_folder, open_path
+from referee.pipeline.job import Job, default_folder, demo_clip, open_path
 from referee.pipeline.replay import Replay
 from referee.pipeline.settings import Settings
+from referee.speech.delivery import Delivery
 
 from . import theme
 from .game_menu import GameMenu
@@ -86,6 +88,10 @@ class Window(QMainWindow):
             action.setCheckable(True)
             action.setChecked(True)
             action.toggled.connect(partial(self.page.video.switch, overlay))
+        view.addSeparator()
+        self.commentary = view.addAction("Commentary")
+        self.commentary.setCheckable(True)
+        self.commentary.toggled.connect(partial(setattr, self.page.under_video, "comments"))
 
     def _choose_video(self) -> None:
         if self._free() and (name := QFileDialog.getOpenFileName(self, "Open a video")[0]):
@@ -99,7 +105,7 @@ class Window(QMainWindow):
 
     def _demo(self) -> None:
         if self._free():
-            self._attempt(lambda: Job(demo_clip(), default_folder(), Settings(), live=True, speak=True))
+            self._attempt(lambda: Job(demo_clip(), default_folder(), Settings(), live=True, voice=Delivery()))
 
     def _free(self) -> bool:
         """A dialog would swallow the key that stops the robots, and another match would end this one."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from referee.cli import commands, models
+from referee.cli import commands, doctor, exporting, live, models
 from referee.errors import RefereeError
 
 app = typer.Typer(
@@ -20,7 +20,12 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "demo": commands.demo,
     "analyze": commands.analyze,
     "judge": commands.judge,
-    "live": commands.live,
+    "live": live.live,
+    "voices": live.voices,
+    "doctor": doctor.doctor,
+    "batch": exporting.batch,
+    "export": exporting.export,
+    "search": exporting.search,
     "calibrate": commands.calibrate,
     "detect": models.detect,
     "train": models.train,

@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
 from referee.geometry.camera import Camera
 from referee.geometry.records import Array
+from referee.vision.calibration.fit import Fit
 from referee.vision.calibration.lines import MIN_CONTRAST, View, sample
 from referee.vision.calibration.model import Drawing, Model
 
@@ -22,6 +24,7 @@ MARK_WORTH = 30  # pixels of line
 MIN_GOAL_LINE = 60  # pixels; without a goal line, neither the field nor its length can be told
 MIN_FOUND = 0.5  # of the lines in view
 MAX_BARE, MAX_STRAY = 0.14, 0.17  # for each pixel of explained line
+STRICTER = 1.8  # for a field that was drawn to suit the paint
 MAX_NOISE = 2.0  # times what is expected of a real field
 
 
@@ -41,11 +44,11 @@ class Evidence:
     def score(self) -> float:
         return self.explained - self.bare + MARK_WORTH * self.penalty_marks
 
-    def convinces(self, noise: float) -> bool:
-        """Small faults of each kind add up. `noise` is that of the camera's fit."""
+    def convinces(self, noise: float, fitted: bool = False) -> bool:
+        """Small faults of each kind add up. `noise` is that of the fit, which may be of the field too."""
         if self.goal_line < MIN_GOAL_LINE or self.explained < max(MIN_FOUND * self.drawn, self.outside):
             return False
-        bare, stray = self.bare / self.explained, self.stray / self.explained
+        bare, stray = np.array([self.bare, self.stray]) / self.explained * (STRICTER if fitted else 1)
         return math.hypot(bare / MAX_BARE, stray / MAX_STRAY, noise / MAX_NOISE) < 1
 
 
@@ -71,7 +74,16 @@ def weigh(view: View, camera: Camera) -> Evidence:
         outside=float(view.lengths[unexplained & ~on_field].sum()),
         bare=float(drawn.length[_bare(view, drawn, field.line_width * drawn.metre, slack)].sum()),
         drawn=float(drawn.length.sum()),
-        penalty_marks=sum(_mark_at(view, camera, side * field.penalty_mark_x) for side in (-1, 1)),
+        penalty_marks=sum(mark_at(view, camera, side * field.penalty_mark_x) for side in (-1, 1)),
+    )
+
+
+def borne_out(view: View, fit: Fit | None) -> Fit | None:
+    """The fit, if it accounts for the picture."""
+    return (
+        fit
+        if fit and weigh(view, fit.rough_camera(view.size)).convinces(fit.noise, bool(fit.plan.open))
+        else None
     )
 
 
@@ -88,12 +100,13 @@ def _bare(view: View, drawn: Drawing, width: Array, slack: Array) -> Array:
     """Where there is only even turf across a line `width` pixels wide. A hidden line is not a missing one."""
     steps = np.linspace(-1, 1, 13)[:, None, None]
     profile = drawn.pixels + steps * drawn.across * (slack + width + 1)[:, None]
-    lightness = sample(view.lightness, profile)
+    smooth = cv2.GaussianBlur(view.lightness, (0, 0), 2)  # near the camera, blades of grass glint
+    lightness = np.where(width > MEASURABLE, sample(smooth, profile), sample(view.lightness, profile))
     faintest = np.quantile(lightness, 0.25, axis=0) * (1 + MIN_CONTRAST * width.clip(1, 3)) + 2
     return (width > THINNEST) & (lightness.max(axis=0) < faintest) & sample(view.turf, profile).all(axis=0)
 
 
-def _mark_at(view: View, camera: Camera, x: float) -> bool:
+def mark_at(view: View, camera: Camera, x: float) -> bool:
     """Whether a bright spot on the turf is centred at `x` on the field's long axis."""
     along = np.linspace(-0.3, 0.3, 61)
     pixels = camera.to_pixels(np.stack(np.meshgrid(x + along, np.linspace(-0.06, 0.06, 7)), axis=-1))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.ndimage import map_coordinates
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -28,6 +29,7 @@ class View:
     """What calibration knows of a picture, at the working size."""
 
     lightness: Array
+    whiteness: Array  # the darkest of the three colours, in which a shaded post still stands out from turf
     turf: Array
     points: Array  # (n, 2) pixels, about one pixel apart along each line
     normals: Array  # (n, 2) unit vectors across the line
@@ -50,14 +52,18 @@ class View:
         return (np.abs(pixels - self.middle) <= self.middle).all(axis=-1)
 
 
-def find_lines(picture: Array) -> View:
+def working_copy(picture: Array) -> Array:
     height, width = picture.shape[:2]
     if min(width, height) < MIN_SIDE:
         raise CalibrationError(f"a {width}x{height} picture is too small to show a field")
     zoom = np.sqrt(WORKING_AREA / (width * height))
     size = round(width * zoom), round(height * zoom)
-    picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
-    turf = _turf(picture)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+
+
+def find_lines(picture: Array) -> View:
+    picture = working_copy(picture)
+    turf, size = _turf(picture), picture.shape[1::-1]
     lightness = cv2.cvtColor(picture.astype(np.float32), cv2.COLOR_BGR2GRAY)
     ridges = np.vstack([_chained(_ridges(lightness, turf, scale)) for scale in SCALES])
     ridges = _chained(_best_scale(ridges))
@@ -65,15 +71,18 @@ def find_lines(picture: Array) -> View:
         raise CalibrationError("too few field lines can be seen on the turf")
     points, normals = ridges[:, :2].copy(), ridges[:, 2:4].copy()
     lengths = 3 / KDTree(points).query_ball_point(points, 1.5, return_length=True).clip(3)
-    return View(
-        lightness, turf, points, normals, lengths, _chains(ridges), size[0] / 2, (np.array(size) - 1) / 2
-    )
+    whiteness, middle = np.minimum.reduce(cv2.split(picture)).astype(np.float32), (np.array(size) - 1) / 2
+    return View(lightness, whiteness, turf, points, normals, lengths, _chains(ridges), size[0] / 2, middle)
 
 
 def sample(image: Array, pixels: Array) -> Array:
     """The values nearest to (..., 2) pixels, with the picture's edge continued outwards."""
     index = np.clip(np.rint(np.nan_to_num(pixels)), 0, np.array(image.shape[::-1]) - 1).astype(int)
     return image[index[..., 1], index[..., 0]]
+
+
+def interpolate(image: Array, pixels: Array) -> Array:
+    return map_coordinates(image, (pixels[..., 1], pixels[..., 0]), order=1, mode="nearest")
 
 
 def _turf(picture: Array) -> Array:

@@ -18,6 +18,7 @@ STRAY_LENGTH = 2.0
 class Drawing:
     """The points of a model that one camera has in view."""
 
+    seen: Array  # which they are
     points: Array  # (n, 3), on the ground
     pixels: Array  # (n, 2)
     across: Array  # (n, 2), unit vectors
@@ -33,12 +34,12 @@ class Model:
     weights: Array  # the share of an independent measurement that each is worth
 
     @classmethod
-    def of(cls, field: Field, spacing: float) -> "Model":
-        """Points about `spacing` metres apart. Markings much shorter than that are left out."""
+    def of(cls, field: Field, spacing: float, like: Field | None = None) -> "Model":
+        """Points about `spacing` metres apart, or as many as on a field `like` it. Tiny lines get none."""
         points, steps, weights = [], [], []
-        for line in _strokes(field):
+        for line, counted in zip(_strokes(field), _strokes(like or field), strict=True):
             along = np.r_[0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum()]
-            count = round(along[-1] / spacing)
+            count = round(np.linalg.norm(np.diff(counted, axis=0), axis=1).sum() / spacing)
             if count:
                 middles = (np.arange(count) + 0.5) * along[-1] / count
                 piece = np.searchsorted(along, middles) - 1
@@ -57,7 +58,7 @@ class Model:
         length = np.linalg.norm(along, axis=1) + 1e-12
         across = along[:, ::-1] * (1, -1) / length[:, None]
         metre = np.linalg.norm(np.einsum("nai,na->ni", stretching, across), axis=1)
-        return Drawing(self.points[seen], pixels[seen], across, length, metre, self.weights[seen])
+        return Drawing(seen, self.points[seen], pixels[seen], across, length, metre, self.weights[seen])
 
 
 def _strokes(field: Field) -> Iterator[Array]:

@@ -1,13 +1,17 @@
 """From a rough camera to a precise one, by measuring where the paint lies beside each drawn line."""
 
-import numpy as np
-from scipy.ndimage import gaussian_filter1d, map_coordinates
+from collections.abc import Sequence
+from dataclasses import replace
 
-from referee.geometry.field import Field
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from referee.geometry.projection import PARAMETERS
 from referee.geometry.records import Array
-from referee.vision.calibration.fit import ANY, Fit, Sightings, fit, fit_best_lens
-from referee.vision.calibration.lines import MIN_CONTRAST, View, sample
+from referee.vision.calibration.fit import Fit, Prior, Sightings, fit_best
+from referee.vision.calibration.lines import MIN_CONTRAST, View, interpolate, sample
 from referee.vision.calibration.model import Drawing, Model
+from referee.vision.calibration.plan import Plan
 
 MIN_SIGHTINGS = 40
 SAMPLES = 3  # of a profile, to half a line's width
@@ -15,22 +19,29 @@ PROFILE = np.arange(-9 * SAMPLES, 9 * SAMPLES + 1) / SAMPLES
 BESIDE = 8  # samples from a line's middle to clean turf
 
 
-def refine(view: View, rough: Array, field: Field) -> Fit | None:
-    """None if the camera loses hold of the lines."""
-    model, parameters, kind = Model.of(field, field.half_length / 50), rough, ANY
-    for reach, choose_lens in ((5, False), (3, True), (3, False), (3, False)):
-        drawn = model.drawn(view, parameters)
+def refine(
+    view: View, plan: Plan, rough: Array, priors: Sequence[Prior], marks: Sightings | None = None
+) -> Fit | None:
+    """None if the camera loses hold of the lines. The first of the `priors` serves until they compete."""
+    field, parameters, prior = plan.usual, plan.start(rough), priors[0]
+    model = Model.of(field, spacing := field.half_length / 50)
+    points, levers = plan.levers(lambda own: Model.of(own, spacing, like=field).points)
+    # The arm of a penalty mark that points at the goal would drag the mark along, on next to no evidence.
+    slides = np.zeros(len(points), bool)
+    if "penalty_cross_distance" in plan.open:
+        slides = levers[:, 0, plan.open.index("penalty_cross_distance")] * model.steps[:, 0] != 0
+    for reach, choose in ((5, False), (3, True), (3, False), (3, False)):
+        drawn = replace(model, points=points + levers @ (parameters[PARAMETERS:] - 1)).drawn(view, parameters)
         offsets = paint_offsets(view, drawn, field.line_width, reach + 0.02 * drawn.metre)
-        found = np.isfinite(offsets)
+        found = np.isfinite(offsets) & ~slides[drawn.seen]
         if found.sum() < MIN_SIGHTINGS:
             return None
         places = view.to_places(drawn.pixels + offsets[:, None] * drawn.across)
-        sightings = Sightings(drawn.points[found], places[found], drawn.across[found], drawn.weights[found])
-        if choose_lens:
-            result, kind = fit_best_lens(parameters, sightings)
-        else:
-            result = fit(parameters, sightings, kind)
-        parameters = result.parameters
+        columns = points[drawn.seen], levers[drawn.seen], places, drawn.across, drawn.weights
+        sightings = Sightings(plan, *(column[found] for column in columns))
+        sightings = sightings + marks if marks else sightings
+        result = fit_best(parameters, sightings, list(dict.fromkeys(priors)) if choose else [prior])
+        parameters, prior = result.parameters, result.prior
     return result
 
 
@@ -39,7 +50,7 @@ def paint_offsets(view: View, drawn: Drawing, line_width: float, reach: Array) -
     half_width = np.maximum(line_width * drawn.metre / 2, 1)
     offsets = half_width[:, None] * PROFILE
     pixels = drawn.pixels[:, None] + offsets[..., None] * drawn.across[:, None]
-    profile = map_coordinates(view.lightness, (pixels[..., 1], pixels[..., 0]), order=1, mode="nearest")
+    profile = interpolate(view.lightness, pixels)
     ridge = -gaussian_filter1d(profile, SAMPLES, order=2)
     before, after = np.roll(ridge, 1, axis=1), np.roll(ridge, -1, axis=1)
 
