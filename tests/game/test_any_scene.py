@@ -64,7 +64,7 @@ def test_the_state_stays_legal_and_the_actions_alone_give_it_again(seed):
     )
     for scene in scenes(rng, 700):
         official.update(scene)
-        if rng.random() < 0.05:
+        if scene.frame > 350 and rng.random() < 0.1:
             official.act(any_action(rng, scene.time, log.state))
         assert_legal(log.state)
     assert any(isinstance(action, MakeCall) for action in kept)

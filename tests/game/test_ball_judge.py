@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from referee.game.log import GameLog
 from referee.game.official import Official
 from referee.geometry.field import Field
-from referee.geometry.records import Ball, Box, HiddenBall, Scene
+from referee.geometry.records import Ball, Box, HiddenBall, Obstacle, Scene
 from tests.builders import SIDES, SPL, robot
+from tests.game.pitch import NO_BOX
 
 FIELD, RATE, RADIUS = Field.load("spl-2020"), 25, 0.05
 WHOLLY_OVER = 4.5 + 0.025 + RADIUS
@@ -141,3 +142,33 @@ def test_a_goal_stays_with_its_end_when_the_teams_were_misread(when, scorer):
     scenes = kicked((3, 0), (4.9, 0.3), ["blue"])[: 4 * RATE]
     later = [Scene(when + step / RATE, step, sides=SIDES.swapped()) for step in range(RATE)]
     assert [(kind, team) for kind, team, _ in told(scenes + later)] == [("goal", scorer)]
+
+
+def test_a_ball_that_comes_rolling_out_of_hiding_was_played_by_the_robot_behind_it():
+    robots = [robot((0, 0.8), "blue"), robot((0.9, 2.2), "red", number=2)]
+    scenes = rolling((0, 0, 1), (1, 0, 1), (3, 0, 3.4), (5, 0, 3.4), robots=robots)
+    seen_late = [replace(scene, ball=None) if scene.time < 2.4 else scene for scene in scenes]
+    assert told(seen_late) == [("kick_in", "red", "called")]
+
+
+def test_an_out_at_the_very_corner_is_only_proposed():
+    assert [status for *_, status in told(kicked((3.5, 2), (4.9, 3.38), ["blue"]))] == ["proposed"]
+
+
+@pytest.mark.parametrize(("people", "kinds"), [((), ["goal"]), ((Obstacle((1, 1), NO_BOX, ()),), [])])
+def test_a_lost_ball_that_turns_up_in_the_net_is_a_goal_unless_a_person_may_have_brought_it(people, kinds):
+    scenes = rolling((0, 3, 0), (8, 3, 0), (8.01, 4.85, 0), (10, 4.85, 0))
+    lost = [replace(own, ball=None, obstacles=people) if 1 < own.time < 8.1 else own for own in scenes]
+    assert [kind for kind, *_ in told(lost)] == kinds
+
+
+def test_a_ball_that_lies_in_the_net_from_the_start_is_no_goal():
+    assert told(rolling((0, 4.85, 0), (5, 4.85, 0))) == []
+
+
+def test_a_ball_that_is_carried_past_the_keeper_into_the_goal_is_no_call():
+    stops = (0, 3.4, -1), (2, 3.4, -1), (3, 4.1, 0.1), (4, 4.9, 0.1), (6, 4.9, 0.1)
+    scenes = rolling(*stops, robots=[robot((4.1, 0.3), "red")])
+    # Once the person is at the goal, only the head is seen against the turf.
+    person = [Obstacle((3.3, -1.3) if scene.time < 2.3 else (4, 2), NO_BOX, ()) for scene in scenes]
+    assert told([replace(scene, obstacles=(own,)) for scene, own in zip(scenes, person, strict=True)]) == []
