@@ -9,7 +9,7 @@ from referee.game.actions import Change
 from referee.game.record import BALL_CALLS
 from referee.game.rules.calls import seen
 from referee.game.rules.second_look import verdict_of_kick_off, verdict_of_restart
-from referee.game.rules.unseen_stoppage import unseen_stoppage
+from referee.game.rules.unseen_stoppage import deserted_goal, unseen_stoppage
 from referee.game.state import COUNTED, UNDER_WAY, Stage
 from referee.game.watch import Watch
 from referee.game.watch.restart import Restart
@@ -96,7 +96,7 @@ class Follower:
             lies_anew and signs.is_put_down(watch),
             signs.on_a_mark(watch) if lies_anew or untouched else None,
         )
-        if put_down and state.set_play is None and (call := unseen_stoppage(watch)):
+        if state.set_play is None and (call := unseen_stoppage(watch) if put_down else deserted_goal(watch)):
             yield do.ResumePlay(time, by="rules")  # if we took it to be stopped, the call came before that
             yield do.MakeCall(time, call)
             yield from self.take_up_calls()
@@ -119,7 +119,9 @@ class Follower:
         watch, taken = self._watch, restart.taken <= self._watch.time
         if taken or (not watch.state.stopped and signs.has_expired(watch, restart)):
             # If the out was only proposed, and nobody was seen at the ball, play may never have stopped.
-            if restart.is_sure or restart.kind not in OUTS or watch.ball.handled > restart.awarded:
+            has_stopped = restart.is_sure or restart.kind not in OUTS or watch.ball.handled > restart.awarded
+            # A ball that was not seen to be placed may have been free for a long time.
+            if has_stopped and not (taken and (restart.place is None or restart.is_unseen)):
                 reason = "The ball has been played." if taken else "Its time is up."
                 yield do.MakeCall(watch.time, seen(watch, "ball_free", watch.state.kicking, reason))
             yield self._observe("playing")
@@ -131,7 +133,7 @@ class Follower:
         set_play, takers = marked or ("kick_off", None)
         # Just after a goal, robots may stand until they hear of it.
         walked_back = state.stage == "ready" and watch.time - watch.since > formation.SHORTEST_READY
-        if (marked or walked_back) and signs.stand_for(
+        if (marked or (walked_back and signs.is_called_to_set(watch))) and signs.stand_for(
             watch, set_play, 1 if marked else state.book.settled_seconds
         ):
             after_goal = self._cause is not None and state.stage == "ready"

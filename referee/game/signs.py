@@ -41,6 +41,13 @@ def stand_for(watch: Watch, set_play: SetPlay, seconds: float) -> bool:
     return set_play == "penalty_kick" or any(either_way)
 
 
+def is_called_to_set(watch: Watch) -> bool:
+    """Robots that stand in ready may be waiting for a straggler, until someone goes for the ball."""
+    is_late = watch.time - watch.since > watch.state.book.set_plays["kick_off"].ready
+    whistled = bool(watch.whistles) and watch.time - watch.whistles[-1] < 1
+    return is_late or whistled or watch.people.on_field > watch.since
+
+
 def has_walked_on(watch: Watch, started: float) -> bool:
     """Most robots have walked since, and stand again: with the ball unplayed, that was only ready."""
     robots = formation.on_field(watch)

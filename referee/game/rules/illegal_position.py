@@ -36,6 +36,7 @@ def illegal_positions(watch: Watch) -> Iterator[Suspicion]:
         if depth > max(MARGIN, robot.noise) + lying and not on_its_way:
             lasting = 0.3 if state.stage == "set" and robot.still_for >= ARRIVED_SECONDS else 1.0
             sure = restart is not None and restart.is_sure and depth > MARGIN + HEEL * robot.height
+            sure &= watch.knows_stage or state.stage != "set"  # it may still be ready
             yield Suspicion(robot, "illegal_position", f"It is {centimetres(depth)} {where}.", lasting, sure)
     yield from _crowding(watch)
 

@@ -2,6 +2,7 @@
 
 import math
 
+from referee.game import formation
 from referee.game.places import CENTRE, beyond_lines, end_at, spot_for
 from referee.game.rules.boundary import on_line
 from referee.game.rules.calls import seen
@@ -9,7 +10,28 @@ from referee.game.watch import Watch
 from referee.geometry.records import Call, Out, Side, opposite
 
 ON_THE_SPOT = 0.25  # metres
+AT_THE_GOAL, DESERTED_SECONDS = 1.0, 6.0  # metres from the goal line; and the time unseen
+FEWEST = 4  # field players that make a formation
 NEAR_THE_LINE = 0.25  # of the field's length: from how far a ball may have gone out unseen
+
+
+def deserted_goal(watch: Watch) -> Call | None:
+    """The ball was lost before a goal, and instead of going for it both teams walk back to their halves."""
+    field, ball, robots = watch.field, watch.ball, formation.on_field(watch)
+    if ball.position is None or watch.time - ball.seen < DESERTED_SECONDS or ball.seen < watch.since:
+        return None
+    (x, y), outfield = ball.position, [robot for robot in robots if not watch.is_keeper(robot)]
+    is_at_goal = field.half_length - abs(x) < AT_THE_GOAL and abs(y) < field.post[1] + ON_THE_SPOT
+    if not is_at_goal or len(outfield) < FEWEST or not formation.in_own_halves(watch, robots):
+        return None
+    if watch.nearest(ball.position, outfield)[0] < AT_THE_GOAL or ball.handled > ball.seen - 1:
+        return None
+    scorers = opposite(end_at(ball.position))
+    have_left = watch.nearest(ball.position, watch.team(scorers))[0] > 2 * field.half_length / 3
+    if not have_left or sum(robot.is_walking for robot in watch.team(scorers)) < 2:
+        return None
+    reason = "The ball was last seen before the goal, and the teams have walked back to their halves."
+    return seen(watch, "goal", scorers, reason, False, ball.seen, on_line(field, (2 * x, y)))
 
 
 def unseen_stoppage(watch: Watch) -> Call | None:
