@@ -38,4 +38,4 @@ def _differences(before: GameState, after: GameState) -> Iterator[Difference]:
 
 
 def _opinion(call: Call) -> str:
-    return call.words + "?" * (call.status == "proposed")
+    return f"Possible {call.words.lower()}" if call.status == "proposed" else call.words

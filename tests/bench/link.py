@@ -106,7 +106,9 @@ def match(protocol, field, seed, half):
                 data = packet(official.state, protocol, header=header, time=world.time)
                 monitor.post.bulletins.append(bulletin_of(*decode(data)))
             monitor.update(other_eyes.scene())
-            if has_changed:
+            if (
+                has_changed and official.state.stage != "initial"
+            ):  # until robots have changed ends, we have not
                 agreed.append(gist(monitor.state) == gist(official.state))
             if is_beat:
                 report_places(world, robots, rng)
@@ -119,7 +121,7 @@ def match(protocol, field, seed, half):
     print(f"Score as the robots have it {robots[0].belief['score']}, true {goals}; notices {desk.told}")
     print(f"All 14 robots agreed at each of {checks} checks")
     print(f"Jersey numbers in play: {right:.1%} right, {wrong:.1%} wrong, the rest unknown")
-    print(f"The monitor agreed at {sum(agreed)} of them, with {monitor.log.length} actions. It lists:")
+    print(f"Outside initial, the monitor agreed at {sum(agreed)} of {len(agreed)} checks. It lists:")
     print(*(f"  {each.time:.0f} s: {each}" for each in monitor.state.differences), sep="\n")
 
 

@@ -12,9 +12,12 @@ from pathlib import Path
 import pytest
 
 from referee import Match
+from referee.pipeline.announcer import Announcer
+from referee.pipeline.narrator import Narrator
 from referee.speech.lines import Line
 from referee.speech.voice import Voice
 from tests.builders import LEFT_SCORE, RIGHT_SCORE, STATE, STOPPED
+from tests.link.rig import until
 
 REFEREE = shutil.which("referee", path=Path(sys.executable).parent)
 CLIP = files("referee.resources") / "demo.mp4"
@@ -71,6 +74,20 @@ def test_nothing_is_sent_or_said_unless_asked_and_ctrl_c_ends_the_match(demo, ro
     match = Match.open(tmp_path)
     assert (process.returncode, match.summary.status, len(match.calls)) == (0, "complete", 1)
     assert (robots.packets(), loudspeaker()) == ([], [])
+
+
+@pytest.mark.skipif(not shutil.which("aplay"), reason="listens through ALSA")
+def test_a_replay_comments_on_what_is_played_and_not_on_what_is_skipped(demo, loudspeaker):
+    announcer, captions = Announcer(), []
+    with closing(Narrator(demo[1], announcer, pytest.fail)) as narrator:
+        narrator.comment(0)
+        (fall,) = until(lambda: narrator.found("fall"))
+        for times in ([fall.time + 4], [fall.time + step / 10 for step in range(40)]):
+            for moment in times:
+                narrator.comment(moment)
+            captions.append(announcer.caption)
+    assert (captions[0], "red" in captions[1].lower()) == ("", True)
+    assert loudspeaker()[0].std() > 500
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs a virtual screen")

@@ -102,6 +102,13 @@ def test_a_match_is_joined_late_from_the_far_side_and_followed_over_half_time():
     assert ([call.kind for call in state.calls], state.differences) == (["half_end"], ())
 
 
+def test_a_humanoid_free_kick_that_may_be_taken_is_no_kick_off():
+    ours = Beside(protocol=HL_V12, header="RGme")
+    ours.run_to(1, do.StartSetPlay(1, "corner_kick", "right"), do.ResumePlay(1))
+    assert gist(ours.run_to(25, do.FreeBall(25)))[1:5] == ("playing", "corner_kick", "right", False)
+    assert [call.kind for call in ours.run_to(27).calls] == ["corner_kick", "ball_free"]
+
+
 def test_a_goal_that_the_operator_undoes_is_taken_back():
     ours = Beside()
     ours.run_to(1, do.ScoreGoal(1, "left"))

@@ -77,6 +77,8 @@ class BulletinFollower:
         set_play, stopped = news.set_play, news.stopped
         if kicking is None and set_play and (set_play != "kick_off" or news.stage == "playing"):
             set_play, stopped = None if news.stage == "playing" else "kick_off", True  # the takers are hidden
+        elif set_play == "kick_off" != state.set_play and news.stage == state.stage == "playing":
+            set_play, kicking = state.set_play, state.kicking  # in version 12 a free kick ends looking so
         told = news.stage, set_play, kicking, stopped, news.period
         if told != (state.stage, state.set_play, state.kicking, state.stopped, state.period):
             yield do.Observe(time, *told, by="link")
