@@ -5,7 +5,7 @@ import pytest
 from referee.geometry.field import Field
 from referee.video.frame import Frame
 from referee.vision.calibration import BumpWatch, CalibrationError, recalibrate, still_fits
-from tests.vision.calibration.views import Scenery, lab_camera, pixel_error, turned
+from tests.vision.calibration.views import Scenery, gray, lab_camera, pixel_error, turned
 
 CAMERA = lab_camera(Field.load("hsl-s"), np.random.default_rng(3))
 
@@ -30,10 +30,6 @@ def watch(first):
     watch = BumpWatch(CAMERA)
     assert not watch.moved(Frame.from_bgr(first))
     return watch
-
-
-def gray(picture):
-    return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
 
 
 @pytest.mark.parametrize("pixels", [2, 20, 100])

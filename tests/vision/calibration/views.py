@@ -185,6 +185,10 @@ class Scenery:
         return sim.Hall(camera, sim.Bodies(), np.random.default_rng(self._seed))
 
 
+def gray(picture):
+    return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+
 def pixel_error(camera, true):
     """Root mean square over the field in view."""
     places = true.field.grid[true.sees(true.field.grid)]
