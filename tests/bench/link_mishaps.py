@@ -20,6 +20,7 @@ from referee.speech.lines import Line
 from referee.speech.voice import Voice
 from tests.bench.survival import RATE, check
 from tests.cameras import NetworkCamera
+from tests.link import rig
 from tests.link.lab import field_network, ip
 from tests.link.rig import squad, until
 from tests.stages import GOAL, Stage
@@ -68,11 +69,11 @@ def main(folder, prefix, plug_in):
     heard, calls = sounds(), Match.open(folder / "match").calls
     with closing(Voice(print)) as voice:
         voice.say(*map(Line, LINES))
-    lengths = [len(sound) for sound in sounds()]
-    check(lengths[: len(heard)] == lengths[len(heard) :], f"it said {LINES}, and no more")
+    check(sounds() == 2 * heard, f"it said {LINES}, and no more")
     check([(call.kind, call.team) for call in calls] == [("goal", "blue")], "the goal is the only call")
 
 
 if __name__ == "__main__":
+    rig.PATIENCE = 90  # the first start compiles
     with tempfile.TemporaryDirectory() as scratch, field_network() as network:
         main(Path(scratch), *network)

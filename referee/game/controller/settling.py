@@ -6,11 +6,10 @@ from referee.game.actions import Change, Review
 from referee.game.actions.base import Author
 from referee.game.record import BALL_CALLS, SAME_EVENT_SECONDS
 from referee.game.watch import Watch
-from referee.geometry.records import CallKind
 
 
 class Settling:
-    def __init__(self, watch: Watch, refused: Container[CallKind] = BALL_CALLS) -> None:
+    def __init__(self, watch: Watch, refused: Container[str] = BALL_CALLS) -> None:
         """It begins with the next call. An outright one is rejected only if its kind is `refused`."""
         self._watch, self._refused, self._settled = watch, refused, len(watch.state.calls)
 
