@@ -139,7 +139,7 @@ class Leader:
         waited = watch.time - watch.since
         if (
             state.held
-            or watch.time - max(watch.people.on_field, watch.ball.handled) < CLEAR_SECONDS
+            or watch.time - max(watch.people.on_field, watch.people.gone, watch.ball.handled) < CLEAR_SECONDS
             or waited < CLEAR_SECONDS
         ):
             return False

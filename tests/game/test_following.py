@@ -134,3 +134,10 @@ def test_robots_that_walk_on_from_the_touchlines_are_not_yet_playing():
 def test_a_ball_picked_up_before_the_goal_is_no_goal():
     pitch = open_play().kick(B2, (3.8, 0)).wait(5).place_ball((0, 0))
     assert "goal" not in [call.kind for call in pitch.wait(1).state.calls]
+
+
+@pytest.mark.parametrize(("back", "goals"), [(True, [("goal", "blue", "proposed")]), (False, [])])
+def test_a_ball_lost_before_the_goal_is_proposed_when_the_scorers_walk_home(back, goals):
+    pitch = Pitch().put(B2, (3, 0.2)).put(B3, (2, 1.5)).put("ball", (3.8, 0.4)).wait(3).put("ball", None)
+    pitch.move(12, {B2: (-2, 0), B3: (-3, 1.5)} if back else {B2: (3.4, -1), B3: (3, 2)})
+    assert pitch.told() == goals

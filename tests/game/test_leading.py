@@ -62,7 +62,7 @@ def test_hands_free_waits_for_the_ball_and_for_people_to_leave(visible):
     pitch = in_play(HSL, hands_free=True).kick(B3, (-1, 3.4)).wait(6)
     assert pitch.official.spot == pytest.approx((-1, 3), abs=0.05)
     assert pitch.place_ball((-1, 3), visible).put("person", (2, 0)).wait(6).state.stopped
-    pitch.put("person", None).until(lambda state: state.in_play, 4)
+    pitch.put("person", None).until(lambda state: state.in_play, 7)
     assert pitch.state.countdown == pytest.approx(45, abs=0.3)
 
 
@@ -286,3 +286,20 @@ def test_a_second_yellow_card_is_red_and_nobody_may_replace_the_robot():
     assert not log.append(do.Substitute(2, "left", 2, 6))
     assert log.append(do.Substitute(2, "left", 1, 6))
     assert (log.state.left.keeper, log.state.left.players[5].owed) == (6, 65)
+
+
+def in_set_with_the_ball_elsewhere():
+    pitch = Pitch("lead", hands_free=True).put("ball", (2, 1))
+    return pitch.until(stage("set"))
+
+
+def test_hands_free_goes_on_when_robots_hide_both_the_placed_ball_and_who_placed_it():
+    pitch = in_set_with_the_ball_elsewhere().put("person", (2.3, 1)).wait(2)
+    left = pitch.put("ball", None).put("person", None).time
+    assert 10 <= pitch.until(stage("playing")).time - left < 15
+
+
+def test_hands_free_waits_for_a_person_who_went_out_of_sight_in_midfield_to_walk_off():
+    pitch = in_set_with_the_ball_elsewhere().put("person", (0.3, 0.3)).put("ball", (0, 0)).wait(4)
+    hidden = pitch.put("person", None).time
+    assert pitch.until(stage("playing")).time - hidden > 6

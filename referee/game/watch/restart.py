@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 LOOSELY_PLACED = 0.7  # metres from its spot, as people place a ball
 UNSEEN_SLACK = 0.3  # metres by which a ball that was placed out of sight may miss its spot
+CARRYING_SECONDS, VANISHED_SECONDS = 3.0, 10.0
 LEFT_SECONDS = 1.5  # since a person was at the spot
 
 
@@ -50,13 +51,19 @@ class Restart:
         spot = spot_for(watch.field, self.kind, self.takers, watch.state.place)
         if watch.people.reach(spot):
             self.visited = watch.time
-        elif (
-            watch.time - max(self.visited, watch.ball.seen) > LEFT_SECONDS
-            and self.visited > watch.ball.seen - 3
-        ):
+        elif self._was_brought(watch):
             self.place, self.placed, self.is_unseen = spot, watch.time, True
         if watch.is_kicked(self.awarded + LEFT_SECONDS) and watch.state.stage == "playing":
             self.taken = watch.time  # from wherever people put it
+
+    def _was_brought(self, watch: "Watch") -> bool:
+        """Out of sight: a person has been at its spot, or has come and gone while the ball vanished."""
+        seen, came = watch.ball.seen, watch.people.on_field
+        if seen - CARRYING_SECONDS < self.visited < math.inf:
+            return watch.time - max(self.visited, seen) > LEFT_SECONDS
+        is_awaited = watch.state.mode == "lead" and watch.state.stage != "ready"
+        has_come = came > max(watch.since, seen - CARRYING_SECONDS)
+        return is_awaited and has_come and watch.time - max(came, seen) > VANISHED_SECONDS
 
     def _await_kick(self, watch: "Watch", place: Point, now: Point) -> None:
         ball = watch.ball
