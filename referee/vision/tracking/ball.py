@@ -1,7 +1,6 @@
 """Follows the ball in play among the things that look like it."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,14 +8,14 @@ import numpy as np
 
 from referee.cascade.storage import load_model
 from referee.geometry.camera import Camera
-from referee.geometry.records import Array, Ball, Box, Flight, HiddenBall, Point, Robot, Scene
+from referee.geometry.records import Array, Box, HiddenBall, Robot, Scene
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
 from referee.vision.scanner import Hit, Scanner, apparent_offsets
 from referee.vision.tracking.ball_cloud import BallCloud
-from referee.vision.tracking.ball_track import LONGEST_COURSE, BallTrack
+from referee.vision.tracking.ball_reports import BallReports
+from referee.vision.tracking.ball_track import BallTrack
 from referee.vision.tracking.flight import FlightTracker
-from referee.vision.tracking.ground_filter import as_point, sighting_noise
 
 SCAN_SECONDS = (0.24, 1.0)  # between scans of the whole field, while the ball is missing and while it is seen
 MOST_RIVALS = 3
@@ -31,8 +30,6 @@ FAINT = -2.5
 SUSPECT = -1.5  # the mean score at which an expected candidate is as likely the ball as not
 TOGETHER_SECONDS = 0.2  # in sight beside the ball for longer, a candidate is something else
 OUTSHINES = 3.0  # by this much a rival's mean score must beat that of a ball still in sight
-# Ball diameters by which a reported place is off, in plain view and half hidden: twice what renders show.
-ERRORS, ERROR_SCORES = (0.16, 0.07), (0.0, 6.0)
 
 
 class BallTracker:
@@ -45,7 +42,7 @@ class BallTracker:
         self._half_field = np.array([camera.field.half_length, camera.field.half_width])
         self._air = FlightTracker(camera, diameter)
         self._time = self._scanned = -math.inf
-        self._unreported: deque[tuple[float, int]] = deque(maxlen=LONGEST_COURSE)  # times and frames
+        self._reports = BallReports(camera, diameter)
         self._rng = np.random.default_rng(0)
 
     def update(self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box] = ()) -> Scene:
@@ -68,17 +65,11 @@ class BallTracker:
             self._air.rest(picture, seen.last_place)
         elif (flight := self._air.update(picture, robots, people, self._fast_hits())) or self._air.in_the_air:
             self._ball, self._cloud = None if is_slow else self._ball, None
-            self._unreported.clear()
-            return Scene(time, index, ball=flight and self._in_flight(flight))
-        if self._ball and seen:
+            return self._reports.in_the_air(time, index, flight)
+        if seen:
             self._cloud = None
-            return Scene(
-                time,
-                index,
-                ball=self._record(self._ball, self._ball.last_place),
-                hindsight=self._hindsight(self._ball),
-            )
-        self._unreported.append((time, index))
+            return self._reports.on_the_ground(time, index, seen)
+        self._reports.miss(time, index)
         if (landing := self._air.landing) is not None:
             is_inside = (np.abs(landing[:, :2].mean(axis=0)) < self._half_field).all()
             self._cloud = (
@@ -103,22 +94,6 @@ class BallTracker:
         return [
             ball_box(self.camera, own.hit.place, self.diameter / 2) for own in fast if own.seen == self._time
         ]
-
-    def _hindsight(self, track: BallTrack) -> tuple[Scene, ...]:
-        """The frames in which this track was not yet believed, or was missed between two sightings."""
-        times, *axes = np.transpose(track.course)
-        scenes = tuple(
-            Scene(
-                time,
-                index,
-                ball=self._record(track, np.array([np.interp(time, times, axis) for axis in axes])),
-            )
-            for time, index in self._unreported
-            if time >= times[0]
-        )
-        self._unreported.clear()
-        del track.course[:-1]
-        return scenes
 
     def _with_suspect(self, hidden: HiddenBall) -> HiddenBall:
         """A candidate that is too faint to be reported may still be the ball, and so hold back a call."""
@@ -192,7 +167,7 @@ class BallTracker:
     def _may_be_in_play(self, track: BallTrack) -> bool:
         """One that is first seen beside the field is a spare ball, unless it has just turned up in a net."""
         field, (x, y) = self.camera.field, np.abs(track.origin)
-        if ((x, y) < self._half_field + self.diameter).all():
+        if (np.abs(track.origin) < self._half_field + self.diameter).all():
             return True
         is_new = self._ball is None or track.born > self._ball.seen - TOGETHER_SECONDS
         return is_new and x < field.post[0] + field.goal.depth and y < field.post[1] - self.diameter / 2
@@ -212,19 +187,3 @@ class BallTracker:
     @staticmethod
     def _has_proved(track: BallTrack, quality: float, seconds: float) -> bool:
         return track.quality >= quality and track.seen - track.born >= seconds and track.sightings >= 3
-
-    def _record(self, track: BallTrack, place: Array) -> Ball:
-        radius = self.diameter / 2
-        error = float(np.interp(track.hit.score, ERROR_SCORES, ERRORS)) * self.diameter
-        spread = self._spread(place, sighting_noise(self.camera, place, error))
-        box = ball_box(self.camera, place, radius)
-        return Ball(as_point(place), as_point(track.filter.velocity), spread, radius, box)
-
-    def _in_flight(self, flight: Flight) -> Ball:
-        state, radius = flight.states.mean(axis=0), self.diameter / 2
-        spread = self._spread(state[:2], np.cov(flight.states[:, :2].T))
-        box = ball_box(self.camera, state[:3], radius)
-        return Ball(as_point(state[:2]), as_point(state[3:5]), spread, radius, box, flight)
-
-    def _spread(self, place: Array, covariance: Array) -> Point:
-        return as_point(np.sqrt((covariance + self.camera.uncertainty(place)).diagonal()))

@@ -51,7 +51,7 @@ class FlightTracker:
         self.landing = None
         rows = [(time, x + (wide - 1) / 2, y + (high - 1) / 2, high, HIT) for x, y, wide, high in hits]
         known = hits if self._flight else [*hits, *people, *(robot.box for robot in robots)]
-        rows += [(time, *mover, BLUR) for mover in self._movers.find(known).tolist()]
+        rows += [(time, x, y, breadth, BLUR) for x, y, breadth in self._movers.find(known).tolist()]
         movers = np.reshape(rows, (-1, 5))
         if self._flight and self._goes_on(*self._flight, movers, time):
             return self._record(*self._flight) if self._flight[1][-1, 0] == time else None

@@ -30,10 +30,8 @@ class Movers:
         """In the latest picture: rows of a pixel's x and y, and the breadth in pixels."""
         picture = self._earlier[-1]
         octave, levels = max(int(np.ceil(np.log2(picture.frame.size[0] / WIDEST))), 0), picture.levels
-        thens = (
-            min(self._earlier, key=lambda own, age=age: abs(picture.frame.time - own.frame.time - age))
-            for age in AGES
-        )
+        ages = np.array([picture.frame.time - own.frame.time for own in self._earlier])
+        thens = (self._earlier[int(np.abs(ages - age).argmin())] for age in AGES)
         first, second = (cv2.absdiff(picture.planes(octave)[0], then.planes(octave)[0]) for then in thens)
         least = max(CHANGE * (levels.white - levels.y), LEAST_CHANGE)
         mask = cv2.threshold(cv2.blur(cv2.min(first, second), (3, 3)), least, 1, cv2.THRESH_BINARY)[1]
