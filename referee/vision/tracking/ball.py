@@ -153,28 +153,30 @@ class BallTracker:
             return self._has_proved(rival, *EXPECTED)
         if not self._may_be_in_play(rival):
             return False
-        if ball not in self._tracks and self._has_proved(rival, *PLAIN):
-            return ball is None or rival.born > ball.seen - TOGETHER_SECONDS or self._cloud is None
+        if ball not in self._tracks and self._is_new(rival) and self._has_proved(rival, *PLAIN):
+            return True
         if not self._has_proved(rival, *UNEXPECTED):
             return False
         if ball is None or (self._cloud is None and ball not in self._tracks):
             return True
         # What was in sight beside the ball is something else, unless it is by far the better ball.
-        return rival.quality > ball.quality + (
-            OUTSHINES if rival.born < ball.seen - TOGETHER_SECONDS else -OUTSHINES
-        )
+        return rival.quality > ball.quality + (-OUTSHINES if self._is_new(rival) else OUTSHINES)
 
     def _may_be_in_play(self, track: BallTrack) -> bool:
         """One that is first seen beside the field is a spare ball, unless it has just turned up in a net."""
         field, (x, y) = self.camera.field, np.abs(track.origin)
         if (np.abs(track.origin) < self._half_field + self.diameter).all():
             return True
-        is_new = self._ball is None or track.born > self._ball.seen - TOGETHER_SECONDS
-        return is_new and x < field.post[0] + field.goal.depth and y < field.post[1] - self.diameter / 2
+        is_in_net = x < field.post[0] + field.goal.depth and y < field.post[1] - self.diameter / 2
+        return is_in_net and self._is_new(track)
+
+    def _is_new(self, track: BallTrack) -> bool:
+        """It has not been in sight beside the ball."""
+        return self._ball is None or track.born >= self._ball.seen - TOGETHER_SECONDS
 
     def _is_expected(self, rival: BallTrack, ball: BallTrack) -> bool:
         """Whether it turned up where the hidden ball may be, or is rolling away from where that was."""
-        if ball.seen == self._time or rival.born < ball.seen - TOGETHER_SECONDS:
+        if ball.seen == self._time or not self._is_new(rival):
             return False
         if rival.expected or self._is_in_cloud(rival.origin):
             return True
