@@ -135,8 +135,9 @@ class Controller(Link):
         if data == MONITOR_REQUEST and is_welcome:
             self._monitors |= {sender[0]}
 
-    def _hear_message(self, home: bool, data: bytes, _: Address) -> None:
-        if self.clearance.is_given and self._told().stage != "standby":
+    def _hear_message(self, home: bool, data: bytes, sender: Address) -> None:
+        """A message can be any bytes, so only its sender tells it from junk that would cost the score."""
+        if sender[0] in self._robot_hosts and self.clearance.is_given and self._told().stage != "standby":
             self._messages.hear(home, len(data), self._state)
 
     def _tick(self) -> None:

@@ -149,6 +149,9 @@ def test_team_messages_count_in_play_and_an_illegal_one_costs_the_score(count, s
     official = Official(Field.load("spl-2020"), log)
     with squad(target, players=1) as (left, right), closing(Desk(log, target, official.post)) as desk:
         left.comes_to_believe(budget=10)
+        until(lambda: desk.link.robots)
+        with udp("127.0.0.9") as stranger:
+            stranger.sendto(bytes(600), ("127.0.0.1", target.ports.messages + left.team))
         left.order("talk", 3, 128)
         left.comes_to_believe(budget=7, score=(1, 0))
         left.order("talk", count, size)
