@@ -10,7 +10,7 @@ from referee.geometry.field import Field
 from referee.geometry.records import Array
 from referee.match.foreign import NONE, TIME
 from referee.stats.robots import Robots, beyond_lines, is_reached, places_of
-from referee.stats.timeline import TICK, Timeline, latest
+from referee.stats.timeline import TICK, Timeline, latest, runs
 
 SLOW = 0.3  # metres a second
 PACE_TICKS = 2  # on each side, over which the speed is taken
@@ -107,17 +107,19 @@ class Ball:
         return holder
 
     def _toucher(self, touch: Touch, tick: int) -> int:
-        """Where nobody stood, it was whoever dived: a body reaches its own length, and its track lags."""
-        robots, is_known = self._robots, touch.robot is not None or touch.by_person
-        rows = robots.at(tick - PACE_TICKS, tick + (PACE_TICKS if is_known else DIVING_TICKS))
-        has_dived = robots.fallen[rows] & (np.abs(robots.place[rows] - complex(*touch.place)) < self._height)
-        rows = rows[robots.id[rows] == touch.robot if is_known else has_dived]
+        robots = self._robots
+        rows = robots.at(tick - PACE_TICKS, tick + PACE_TICKS)
+        rows = rows[robots.id[rows] == touch.robot]
         return int(rows[np.abs(robots.tick[rows] - tick).argmin()]) if len(rows) else NONE
 
     def _touches(self) -> Iterator[Touch]:
         """As the rules find them, a stretch at a time."""
         robots, now = self._robots, self._timeline.times
         is_near = np.abs(robots.place - self._guess[robots.tick]) < NEARBY * self._height
+        shown = np.arange(len(robots.tick))  # a robot that is about to be seen lying has dived already
+        for down, _ in runs(robots.fallen, robots.id):
+            before = shown[max(down - DIVING_TICKS, 0) : down]
+            before[(robots.id[before] == robots.id[down]) & ~robots.fallen[before]] = down
         for first in range(0, len(now), STRETCH):
             if not self._timeline.playing[first : first + STRETCH].any():
                 continue
@@ -127,11 +129,14 @@ class Ball:
             for time, place in zip(self.times[seen].tolist(), self.sightings[seen].tolist(), strict=True):
                 touches.see_ball(time, (place.real, place.imag), self._field.ball_diameter / 2)
             rows = robots.at(ticks[0], ticks[-1])
+            rows = rows[is_near[rows]]
             columns = (
-                values[rows[is_near[rows]]].tolist()
-                for values in (robots.tick, robots.id, robots.place, robots.fallen)
+                robots.tick[rows],
+                robots.id[rows],
+                robots.place[shown[rows]],
+                robots.fallen[shown[rows]],
             )
-            for tick, track, place, fallen in zip(*columns, strict=True):
+            for tick, track, place, fallen in zip(*(column.tolist() for column in columns), strict=True):
                 stands[tick].append(Stand(track, (place.real, place.imag), self._height, fallen))
             for tick, near in stands.items():
                 touches.see_robots(float(now[tick]), near, None, self._handled[tick])

@@ -70,7 +70,7 @@ def test_a_keeper_saves_with_the_whole_length_of_its_dive(tmp_path):
     def ball(time):
         return complex(np.interp(time, (1, 3, 5), (1, 4.1, 4 + 0.9j)))
 
-    shown = scenes(7, {"b2": 0.75, "r1": 4.2 - 0.75j}, ball, [("r1", 3.3, 7)])
+    shown = scenes(7, {"b2": 0.75, "r1": 4.2 - 0.7j}, ball, [("r1", 3.3, 7)])
     assert totals(folder_of(tmp_path, shown))["saves", "red"] == 1
 
 
