@@ -41,6 +41,6 @@ def test_a_phones_video_is_turned_upright(tmp_path, rotation, corner):
 
 
 def test_hevc_in_4k_and_ten_bits(tmp_path):
-    picture, quiet = np.full((2160, 3840), 128, np.uint8), {"x265-params": "log-level=none"}
+    picture, quiet = np.full((2160, 3840), 128, np.uint8), {"x265-params": "log-level=none:bframes=0"}
     frame = film(tmp_path / "GX010001.MP4", picture, "libx265", "yuv420p10le", **quiet)
     assert (frame.size, frame.y.dtype, frame.y.mean()) == ((3840, 2160), np.uint8, pytest.approx(126, abs=3))
