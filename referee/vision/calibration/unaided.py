@@ -1,5 +1,6 @@
 """Calibration from a picture alone: search, refine, and accept only what the picture bears out."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from referee.geometry.camera import Camera
@@ -16,6 +17,8 @@ from referee.vision.calibration.refine import refine
 from referee.vision.calibration.search import search
 
 MIN_LEAD = 25  # pixels of line by which the best field must beat the next
+LOW = 2.5  # metres
+OTHER_SCALE = 0.08
 MAX_WIDENING = 1.35  # of the lines over the rule book's; overexposure alone gives up to 1.25
 
 
@@ -31,6 +34,8 @@ def calibrate(picture: Array, field: Field | None = None) -> Camera:
     view, size = find_lines(picture), (picture.shape[1], picture.shape[0])
     known = [Field.load(name) for name in FIELD_NAMES]
     leaders = _leaders(view, [field] if field else known)
+    if field is None and (found := _second_opinion(view, leaders, size)):
+        return found
     if len(leaders) > 1:
         raise CalibrationError(f"the lines in view fit {_names(leaders)} equally well; name the field")
     if leaders:
@@ -46,6 +51,21 @@ def calibrate(picture: Array, field: Field | None = None) -> Camera:
         f"the lines in the picture do not match {f'the field {field.name}' if field else 'any known field'}; "
         "a fixed camera must see a goal line, and the centre circle or a whole goal"
     )
+
+
+def _second_opinion(view: View, leaders: list[Candidate], size: tuple[int, int]) -> Camera | None:
+    """A few lines fit a shrunken field, or two known ones, all too easily. A near goal frame knows better."""
+    if not leaders:
+        return None
+    camera = leaders[0].fit.rough_camera(size)
+    goals = camera.sees([(end * camera.field.half_length, 0) for end in (-1, 1)])
+    if goals.sum() != 1 or camera.position[2] > LOW:
+        return None
+    with suppress(CalibrationError):
+        found = from_goal(view, Known(camera.field if len(leaders) == 1 else None), size)
+        if found and (len(leaders) > 1 or abs(found.position[2] / camera.position[2] - 1) > OTHER_SCALE):
+            return found
+    return None
 
 
 def _leaders(view: View, fields: list[Field]) -> list[Candidate]:

@@ -90,8 +90,10 @@ def bumps():
         )
         scenery, watch = views.Scenery(camera, seed), BumpWatch(camera)
         watch.moved(Frame.from_bgr(scenery.with_robots()))
-        for picture in scenery.disturbances().values():
-            counts.update({"disturbances": 1, "taken for bumps": watch.moved(Frame.from_bgr(picture))})
+        for name, picture in scenery.disturbances().items():
+            counts.update(
+                {"disturbances": 1, f"{name} taken for a bump": watch.moved(Frame.from_bgr(picture))}
+            )
         later = scenery.with_robots()
         counts["still fits"] += still_fits(camera, later)
         for pixels in (0.5, 1.5, 3, 20, 100):
@@ -101,7 +103,7 @@ def bumps():
         seconds.append(time.process_time() - start)
         with suppress(CalibrationError):
             blind.append(views.pixel_error(recalibrate(camera, views.gray(picture), watch.before), true))
-    print(f"{len(BUMP_SEEDS)} views:", dict(counts))
+    print(f"{len(BUMP_SEEDS)} views:", dict(+counts))
     print(f"  found again within {max(errors):.2f} px, in {np.median(seconds):.1f} s")
     print("  without turf, by the earlier picture:", np.sort(blind).round(2), "px")
 
