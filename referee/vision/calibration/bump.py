@@ -28,7 +28,7 @@ class BumpWatch:
     @property
     def before(self) -> Array | None:
         """The scene as the camera saw it, in BGR."""
-        return self._first and self._first.bgr()
+        return self._first.bgr() if self._first else None
 
     def moved(self, frame: Frame) -> bool:
         """Whether this frame is displaced. A blank or covered picture is not."""
@@ -53,7 +53,7 @@ class BumpWatch:
         self._corners, self._scene, self._learnt = np.vstack([old, fresh]), evened(small), time
         patches = cut(small, fresh)
         self._patches: Array = np.vstack([self._patches[kept], patches]) if len(old) else patches
-        slopes = np.stack(np.gradient(self._patches, axis=(2, 1)), axis=-1)
+        slopes = np.stack([np.gradient(self._patches, axis=axis) for axis in (2, 1)], axis=-1)
         self._to_shift = np.linalg.pinv(slopes.reshape(len(slopes), np.prod(slopes.shape[1:3]), 2))
 
     def _shifts(self, small: Array) -> Array:

@@ -154,6 +154,6 @@ def _facing_away(camera: Camera) -> Camera:
     if np.cos(camera.pan) >= 0:
         return camera
     (x, y, z), flip = camera.position, np.where(np.arange(p.PARAMETERS) < p.Z, -1, 1)
-    doubts = tuple(map(tuple, (camera.doubts * flip).tolist()))
+    doubts = tuple(map(tuple, np.multiply(camera.doubts, flip).tolist()))
     pan = camera.pan - np.pi * np.sign(camera.pan)
     return camera.model_copy(update={"position": (-x, -y, z), "pan": float(pan), "doubts": doubts})

@@ -30,6 +30,8 @@ UNUSUAL = 6.0  # pixels of line that a measure costs for each unit of minus log 
 BARE = 0.7  # what a pixel of line on bare turf costs
 LEAST_PAINT = 120  # pixels that prove an area
 
+Cell = tuple[int | np.intp, ...]
+
 
 class Layout:
     def __init__(self, view: View, camera: Camera, end: int, reach: float) -> None:
@@ -65,7 +67,7 @@ class Layout:
             for scores, names in zip((boxes, boxes, halves), BOXES, strict=True)
         ]
         cells = _nested(tables, [not set(names) & set(settled) for names in AREAS])
-        found = {}
+        found: dict[str, float] = {}
         for names, cell in zip(BOXES, cells, strict=True):
             found |= {name: size[cell] if cell else 0 for name, size in self._sizes(names).items()}
         circle = circles[cells[2][0]].argmax()  # its side towards the goal stays where it was seen
@@ -153,9 +155,10 @@ def _unusual(ratio: Array) -> Array:
     return UNUSUAL * (np.log(ratio) / MEASURE_SPREAD) ** 2 / 2
 
 
-def _nested(tables: list[Array], optional: list[bool]) -> list[tuple[int, ...]]:
+def _nested(tables: list[Array], optional: list[bool]) -> list[Cell]:
     """The cell of each table, from the innermost box outwards, with the best sum. () for an absent one."""
-    best, cells = -np.inf, []
+    best = -np.inf
+    cells: list[Cell] = []
     for present in product(*([True, False] if own else [True] for own in optional), [True]):
         if present == (True, False, True) and optional[0]:
             continue  # a single area is the penalty area

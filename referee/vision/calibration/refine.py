@@ -37,8 +37,9 @@ def refine(
         if found.sum() < MIN_SIGHTINGS:
             return None
         places = view.to_places(drawn.pixels + offsets[:, None] * drawn.across)
-        columns = points[drawn.seen], levers[drawn.seen], places, drawn.across, drawn.weights
-        sightings = Sightings(plan, *(column[found] for column in columns))
+        seen = np.flatnonzero(drawn.seen)[found]
+        across, weights = drawn.across[found], drawn.weights[found]
+        sightings = Sightings(plan, points[seen], levers[seen], places[found], across, weights)
         sightings = sightings + marks if marks else sightings
         result = fit_best(parameters, sightings, list(dict.fromkeys(priors)) if choose else [prior])
         parameters, prior = result.parameters, result.prior
