@@ -40,7 +40,9 @@ def simulated(seed, folder):
     field = Field.load(("adultsize", "hsl-m")[seed // 2 % 2])
     camera, line = lab_camera(field, rng), field.half_length
     start = np.array([line - rng.uniform(2, 3), rng.uniform(-1, 1)])
-    ball = sim.RollingBall(sim.BallActor(tuple(start), field.ball_diameter, sim.random_ball_look(rng, "fifa")))
+    ball = sim.RollingBall(
+        sim.BallActor(tuple(start), field.ball_diameter, sim.random_ball_look(rng, "fifa"))
+    )
     striker = sim.Player(sim.RobotActor((start[0] - 0.6, start[1]), 0, sim.random_look("t1", rng, "red")))
     to = (line - 0.15 if seed % 2 else line + 0.45, rng.uniform(-0.8, 0.8))
     striker.kick(ball, to=to, arrival_speed=0 if seed % 2 else 0.5)
