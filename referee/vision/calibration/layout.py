@@ -171,5 +171,5 @@ def _nested(tables: list[Array], optional: list[bool]) -> list[Cell]:
             for own in reversed(present):
                 allowed = totals.pop()[: limit[0], : limit[1]] if own else None
                 cells.insert(0, () if allowed is None else np.unravel_index(allowed.argmax(), allowed.shape))
-                limit = tuple(np.subtract(cells[0], NESTED) + 1) if own else limit
+                limit = tuple(np.array(cells[0]) - NESTED + 1) if own else limit
     return cells
