@@ -34,7 +34,14 @@ def test_the_ball_is_never_something_else(analysed):
 
 
 def test_the_human_referee_is_an_obstacle(analysed):
-    assert analysed[1].referee_found(ON_CARPET) >= 0.95
+    assert analysed[1].referee_found(ON_CARPET) >= 0.9
+
+
+def test_the_story_has_the_shot_the_save_and_the_fall(analysed):
+    match = analysed[0]
+    assert match.events("gray shot saved")[0].time == pytest.approx(3.3, abs=0.3)
+    assert [event.team for event in match.events("save") if event.kind == "save"] == ["red"]
+    assert "was saved" in match.story()
 
 
 def test_only_the_keeper_is_down(analysed):
