@@ -66,7 +66,7 @@ class Perception:
             )
             for track, outline in tracked
         )
-        scene = self._ball.update(picture, robots, people)
+        scene = self._ball.update(picture, robots, people, scanned)
         if scanned:
             self._obstacles = self._finder.find(picture, robots, scene.ball)
         return replace(scene, robots=robots, sides=self._teams.sides, obstacles=self._obstacles)

@@ -18,6 +18,7 @@ from referee.vision.tracking.ball_track import BallTrack
 from referee.vision.tracking.flight import FlightTracker
 
 SCAN_SECONDS = (0.24, 1.0)  # between scans of the whole field, while the ball is missing and while it is seen
+PUT_OFF_SECONDS = 0.1
 MOST_RIVALS = 3
 PATIENCE_SECONDS = 0.3  # a track unseen for longer ends; the ball's cloud takes over
 CLOUD_SECONDS = 10.0
@@ -45,14 +46,16 @@ class BallTracker:
         self._reports = BallReports(camera, diameter)
         self._rng = np.random.default_rng(0)
 
-    def update(self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box] = ()) -> Scene:
-        """A scene of the ball alone."""
+    def update(
+        self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box] = (), is_busy: bool = False
+    ) -> Scene:
+        """A scene of the ball alone. In a frame that `is_busy` already, a scan of the whole field can wait."""
         time, index = picture.frame.time, picture.frame.index
         seconds, self._time = time - self._time, time
         was_seen = self._ball is not None and self._ball.seen >= time - seconds - 1e-6
         for track in self._tracks:
             track.filter.predict(seconds)
-        self._look(picture)
+        self._look(picture, PUT_OFF_SECONDS * is_busy)
         for track in self._tracks:
             track.expected = self._ball is not None and self._is_expected(track, self._ball)
         before, self._ball = self._ball, self._choose()
@@ -106,12 +109,12 @@ class BallTracker:
         moved = self._rng.random((len(hidden.places), 1)) < 1 / (1 + math.exp(SUSPECT - suspect.quality))
         return replace(hidden, places=np.where(moved, suspect.filter.place, hidden.places))
 
-    def _look(self, picture: Picture) -> None:
+    def _look(self, picture: Picture, delay: float) -> None:
         time = self._time
         self._tracks = [track for track in self._tracks if time - track.seen < PATIENCE_SECONDS]
         self._tracks.sort(key=lambda track: (track is not self._ball, -track.quality))
         del self._tracks[MOST_RIVALS + 1 :]
-        whole = time - self._scanned > SCAN_SECONDS[self._ball in self._tracks] - 1e-3
+        whole = time - self._scanned > SCAN_SECONDS[self._ball in self._tracks] + delay - 1e-3
         if whole:
             self._scanned = time
         hits = self._scanner.everywhere(picture) if whole else []

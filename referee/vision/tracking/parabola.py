@@ -17,6 +17,7 @@ SPEEDS = (2.0, 14.0)  # m/s; a swinging arm is slower
 UNTRACED = 8  # sightings that it takes, where the ball was not seen to be kicked
 SIZE_SLACK = 2.0  # the factor by which a blur may seem larger or smaller than the ball
 LOOSE = 0.2  # ball radii; a launch that is less sure excuses a first guess its misfit
+MOST_STEPS = 12  # a flight needs a few, and what is none would hold up the frame
 UP = np.array([0, 0, 1.0])
 
 
@@ -67,11 +68,17 @@ def fit_parabola(
         return None
 
     def misses(parameters: Array) -> Array:
-        beside = across @ (states(parameters, times, radius)[:, :3, None] - eye[:, None])
-        strayed = (parameters[1:3] - launch.place) / launch.spread
-        return np.r_[beside.ravel(), strayed, (parameters[6] - DRAG[0]) / DRAG[1]]
+        places = states(parameters[..., None, :], times, radius)[..., :3, None]
+        beside = (across @ (places - eye[:, None])).reshape(*parameters.shape[:-1], -1)
+        strayed = (parameters[..., 1:3] - launch.place) / launch.spread
+        return np.concatenate([beside, strayed, (parameters[..., 6:] - DRAG[0]) / DRAG[1]], -1)
 
-    fit = least_squares(misses, start, method="lm", max_nfev=60)
+    def slopes(parameters: Array) -> Array:
+        """All seven in one pass."""
+        rows = misses(parameters + np.vstack([np.zeros(7), 1e-6 * np.eye(7)]))
+        return (rows[1:] - rows[0]).T / 1e-6
+
+    fit = least_squares(misses, start, slopes, method="lm", max_nfev=MOST_STEPS)
     middles = states(fit.x, times, radius)[:, :3]
     breadths = np.linalg.norm(camera.to_pixels(middles + 2 * radius * UP) - camera.to_pixels(middles), axis=1)
     if (
