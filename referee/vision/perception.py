@@ -10,6 +10,7 @@ from referee.geometry.camera import Camera
 from referee.geometry.records import Obstacle, Robot, Scene, Sides
 from referee.video.frame import Frame
 from referee.vision.cloth import measure_cloths
+from referee.vision.leftovers import Leftovers
 from referee.vision.obstacles import ObstacleFinder
 from referee.vision.picture import Picture, field_pixels, measure_levels
 from referee.vision.teams import Teams
@@ -33,7 +34,7 @@ class Perception:
         self._robots = RobotTracker(camera, robot_height or camera.field.robot_height)
         self._ball = BallTracker(camera, ball_diameter or camera.field.ball_diameter)
         self._teams = Teams(camera.field, sides or Sides())
-        self._finder = ObstacleFinder(camera)
+        self._finder, self._leftovers = ObstacleFinder(camera), Leftovers(camera.field)
         self._obstacles: tuple[Obstacle, ...] = ()
         self._turf = field_pixels(camera)
         self._levels: Levels | None = None
@@ -68,5 +69,6 @@ class Perception:
         )
         scene = self._ball.update(picture, robots, people, scanned)
         if scanned:
-            self._obstacles = self._finder.find(picture, robots, scene.ball)
+            found = self._finder.find(picture, robots, scene.ball)
+            self._obstacles = self._leftovers.others(frame.time, robots, found)
         return replace(scene, robots=robots, sides=self._teams.sides, obstacles=self._obstacles)
