@@ -3,13 +3,15 @@
 import heapq
 import math
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from itertools import groupby, takewhile
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from referee.documents import replacing
 from referee.geometry.records import Box, Point, Scene
+from referee.match.allegiance import Allegiance
 from referee.match.appending import Appender
 from referee.match.layout import OBSTACLES, TRACKS, reading
 
@@ -53,7 +55,8 @@ class TrackWriter:
     def __init__(self, folder: Path) -> None:
         self._tracks, self._obstacles = Appender(folder / TRACKS), Appender(folder / OBSTACLES)
         self._late: list[str] = []
-        self._teams: dict[int, str] = {}  # each track's last known team
+        self._teams: defaultdict[int, Allegiance] = defaultdict(Allegiance)
+        self._colours: Collection[str] = ()
         self.last_time, self.last_frame, self.last_id = -math.inf, -1, 0  # of the earlier rows
         for path, header in ((folder / TRACKS, HEADER), (folder / OBSTACLES, OBSTACLES_HEADER)):
             if path.exists():
@@ -64,7 +67,9 @@ class TrackWriter:
 
     def add(self, scene: Scene) -> None:
         self._late += (_line(row) for earlier in scene.hindsight for row in sightings(earlier))
-        self._teams.update((robot.id, robot.team) for robot in scene.robots if robot.team)
+        self._colours = max(scene.sides.known, self._colours, key=len)
+        for robot in scene.robots:
+            self._teams[robot.id].see(round(scene.time, 3), robot.team, robot.position)
         for row in sightings(scene):
             (self._obstacles if row.object == "obstacle" else self._tracks).add(_line(row))
 
@@ -75,13 +80,15 @@ class TrackWriter:
     def close(self) -> None:
         """What was only learnt later goes into the earlier rows: each robot's team, and faint balls."""
         self.flush()
-        by_text, path = {str(robot): team for robot, team in self._teams.items()}, self._tracks.path
+        for track in self._teams.values():
+            track.settle(self._colours)
+        path = self._tracks.path
         with replacing(path) as named, path.open(encoding="utf-8") as lines:
             named.write(next(lines))
             for line in heapq.merge(lines, self._late, key=lambda line: float(line.partition(",")[0])):
                 cells = line.split(",", 5)
                 if cells[2] == "robot":
-                    cells[4] = by_text.get(cells[3], "")
+                    cells[4] = self._teams[int(cells[3])].team_at(float(cells[0]))
                 named.write(",".join(cells))
 
     def _take_up(self, path: Path) -> None:
@@ -89,14 +96,14 @@ class TrackWriter:
             whole = len(file.readline())
             for line in takewhile(lambda line: line.endswith(b"\n"), file):
                 whole += len(line)
-                time, frame, _, number, team, _ = line.decode().split(",", 5)
+                time, frame, kind, number, team, _, x, y, _ = line.decode().split(",", 8)
                 self.last_time, self.last_frame = (
                     max(self.last_time, float(time)),
                     max(self.last_frame, int(frame)),
                 )
                 self.last_id = max(self.last_id, int(number))
-                if team:
-                    self._teams[int(number)] = team
+                if kind == "robot":
+                    self._teams[int(number)].see(float(time), team, (float(x), float(y)))
             file.truncate(whole)
 
 
