@@ -31,6 +31,9 @@ class Robots:
     """Each array has a row for each track and tick, track by track. A `piece` is an unbroken stretch."""
 
     def __init__(self, table: Array, people: Array, timeline: Timeline, field: Field) -> None:
+        # What never comes onto the field is a spare robot, or a bag behind a goal.
+        players = table[beyond_lines(field, places_of(table)) < ON_THE_LINE, ID]
+        table = table[np.isin(table[:, ID], np.unique(players))]
         table = table[np.argsort(table[:, ID], kind="stable")]
         self.piece, self.tick, self.place, sources = _on_ticks(table, timeline)
         rows, teams = table[sources], {timeline.teams[team]: team for team in (HOME, AWAY)}
@@ -70,12 +73,13 @@ class Robots:
         return order, self.tick[order]
 
     def _numbers(self, given: Array, timeline: Timeline) -> Array:
-        """A number also holds before it was learnt, back to where its track began. 0 is unknown."""
+        """A number also holds before it was learnt, as far back as its track had that team. 0 is unknown."""
         if not len(given):
             return given
         following = len(given) - 1 - latest(given[::-1] != NONE)[::-1]
         following = np.minimum(following, len(given) - 1)
-        numbers = np.where(self.id[following] == self.id, np.maximum(given[following], 0), 0)
+        is_same = (self.id[following] == self.id) & (self.team[following] == self.team)
+        numbers = np.where(is_same, np.maximum(given[following], 0), 0)
         for track, number in timeline.state.numbers.items():  # the operator's word stands
             numbers[np.searchsorted(self.id, track) : np.searchsorted(self.id, track, "right")] = number
         return numbers

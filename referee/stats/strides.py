@@ -15,6 +15,8 @@ LEAST_NOISE = 0.01  # metres
 STRIDE, STRIDE_NOISES = 0.2, 6.0  # what a robot must cover to be walking: in metres, and times the noise
 AROUND = 9  # ticks before and after such a stride
 STANDING, SPREAD_NOISES = 200, 3.5  # ticks in which a robot's places must also spread by that much noise
+# A robot goes at its top pace for a tenth of its walk or more. Faster is a track that catches up with it.
+TOP_PACE, CREEPING = 0.9, 0.005  # a quantile; metres a tick
 NOISE_TICKS, LONGEST_LEG = 3, 600
 
 
@@ -41,7 +43,9 @@ def _along(places: Array) -> Array:
     around = uniform_filter1d(np.stack([places, np.abs(places) ** 2]), STANDING, mode="reflect")
     walks &= around[1].real - np.abs(around[0]) ** 2 > (SPREAD_NOISES * noise) ** 2
     path = np.interp(np.arange(len(places)), *_legs(places, FINE[0], FINE[1] * noise))
-    return np.abs(np.diff(path, prepend=path[0])) * walks
+    steps = np.abs(np.diff(path, prepend=path[0])) * walks
+    moving = steps[steps > CREEPING]
+    return np.minimum(steps, np.quantile(moving, TOP_PACE)) if len(moving) else steps
 
 
 def _legs(places: Array, smoothing: float, tolerance: float) -> tuple[Array, Array]:

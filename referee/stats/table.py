@@ -64,6 +64,8 @@ def _cells(
     if measure.combined != "mean" and not measure.is_rare:
         is_given[:, (NEITHER,) if measure.of == "match" else (HOME, AWAY), ALL] = True
         is_given[:, :UNKNOWN] |= present[:UNKNOWN] & (measure.of == "players")
+    if measure.combined == "share":
+        is_given[~counts.any(axis=(1, 2))] = False
     is_given[:, UNKNOWN if measure.of == "players" else 0 :, ALL + 1 :] = False
     for period in periods:
         for team, player in sorted(np.argwhere(is_given[period]).tolist(), key=lambda cell: cell[1] > ALL):

@@ -14,6 +14,7 @@ from referee.geometry.records import Array, Call
 
 TICK = 0.1  # seconds
 PLAIN_TICKS = 20  # of walking, which no late stop explains
+FIRST_LOOK_TICKS = 50  # in which a follower finds out that its video began in a stoppage
 PERIODS: tuple[Period, ...] = get_args(Period)
 HOME, AWAY, UNKNOWN, NEITHER = range(4)  # the home team is the one that began on the left
 
@@ -55,13 +56,14 @@ class Timeline:
         self._stopped = np.array([state.stopped and state.stage == "playing" for state in states])[current]
         if last.mode == "follow":
             self._reopen(np.array([state.stage == "ready" for state in states])[current])
+            self._drop_first_guess()
         for call in self.calls:  # the state changed only when the referee knew, or the operator had clicked
             first, known, clicked = 1 + self.tick(
                 (call.time, call.decided, call.decided + SAME_EVENT_SECONDS)
             )
             if call.kind == "kick_off":
                 self.playing[first:known] = True
-            elif call.kind == "goal" and not (until := self.playing[first:clicked]).all():
+            elif call.kind in ("goal", "half_end") and not (until := self.playing[first:clicked]).all():
                 until[: until.argmin()] = False
 
     def __len__(self) -> int:
@@ -81,6 +83,13 @@ class Timeline:
         for start, stop in runs(is_ready):
             if stop < len(self) and self.playing[stop] and ((start <= ticks) & (ticks < stop)).any():
                 self.playing[start:stop] = True
+
+    def _drop_first_guess(self) -> None:
+        """A follower takes play to be going on until it has seen otherwise."""
+        stop = int(self.playing[:FIRST_LOOK_TICKS].argmin())
+        has_cause = self._stopped[stop] or any(call.decided <= self.times[stop] for call in self.calls)
+        if self.times[0] < TICK and not has_cause:
+            self.playing[:stop] = False
 
     def overrule_stops(self, walking: Array) -> None:
         """Where a stop was only read from the picture: robots that obey one do not walk."""

@@ -138,6 +138,7 @@ def main():
             ours = {(row.statistic, row.team): row.value for row in match.statistics if row.player is None}
             print(
                 f"Simulated match {seed}: {ours['time_in_play', '']:.0f} s in play,",
+                f"{ours['ball_contested_time', '']:.0f} s contested,",
                 f"ball seen {ours['ball_seen', '']:.0f}%",
             )
             for team, metres in truth.distances().items():

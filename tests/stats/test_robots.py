@@ -1,13 +1,14 @@
 import cmath
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from referee.game.actions import NameRobot, NameTeams, Observe
+from referee.game.actions import MakeCall, NameRobot, NameTeams, Observe
 from referee.game.watch.roster import Report
 from referee.match.reports import write_reports
-from tests.builders import SIDES
+from tests.builders import SIDES, made
 from tests.stats.plays import folder_of, scenes, totals, walking
 
 
@@ -40,6 +41,12 @@ def test_walking_to_and_fro_counts_and_a_jump_does_not(tmp_path):
     robots = {"b2": walking(0, 0, 4, 1, 8, 0), "r2": lambda time: 2j if time < 5 else 3 + 2j}
     found = totals(folder_of(tmp_path, scenes(10, robots)))
     assert (found["distance", "blue"], found["distance", "red"]) == (pytest.approx(2, rel=0.05), 0)
+
+
+def test_a_track_that_glides_off_behind_a_robot_and_back_adds_little(tmp_path):
+    aside = walking(20, 0, 20.5, 0.5j, 22, 0.5j, 22.5, 0)
+    found = totals(folder_of(tmp_path, scenes(40, {"b2": lambda time: 0.2 * time - 4 + aside(time)})))
+    assert found["distance", "blue"] == pytest.approx(8, rel=0.02)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +111,19 @@ def test_only_play_counts_and_each_half_has_its_own_ends(tmp_path):
         == heat.sum()
         == pytest.approx(2 * match.heat_map("blue", 1, "first_half").sum(), abs=0.2)
     )
+
+
+def test_play_begins_and_ends_when_it_did_and_not_when_that_was_seen(tmp_path):
+    whistle = MakeCall(13, replace(made(time=10).call, kind="half_end", decided=13, status="called"))
+    stages = Observe(2, "initial"), Observe(4, "playing"), whistle, Observe(13, "finished")
+    found = totals(folder_of(tmp_path, scenes(15, {"b1": 0}), *stages))
+    assert found["time_in_play", ""] == pytest.approx(6, abs=0.15)
+
+
+def test_what_never_comes_onto_the_field_is_no_player(tmp_path):
+    robots = {"b0": walking(0, -5.3, 9, -5.3 + 2j), "r0": walking(0, 5.3, 9, 3.3)}
+    found = totals(folder_of(tmp_path, scenes(9, robots)))
+    assert (found["distance", "blue"], found["distance", "red"]) == (0, pytest.approx(2, rel=0.05))
 
 
 def test_the_field_is_shared_where_two_robots_are_equally_far(tmp_path):

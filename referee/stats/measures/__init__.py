@@ -33,6 +33,7 @@ MEASURES: tuple[Measure, ...] = (
     ball.ball_distance,
     ball.ball_moving_time,
     ball.ball_alone_time,
+    ball.ball_contested_time,
     ball.time_in_play,
     *calls.PENALTIES,
     *calls.SET_PLAYS,

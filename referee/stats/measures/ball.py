@@ -43,6 +43,16 @@ def ball_alone_time(play: Play) -> Samples:
 
 
 @measure("s", of="match")
+def ball_contested_time(play: Play) -> Samples:
+    """Seconds for which the ball was in play within reach of upright robots of both teams."""
+    ball, robots = play.ball, play.robots
+    gaps = np.abs(robots.place - ball.place[robots.tick])
+    is_near = (gaps < ball.reach) & ~robots.fallen & ball.live[robots.tick]
+    ticks = np.intersect1d(*(robots.tick[is_near & (robots.team == team)] for team in (HOME, AWAY)))
+    return Samples.of(ticks, NEITHER, value=TICK)
+
+
+@measure("s", of="match")
 def time_in_play(play: Play) -> Samples:
     """Seconds in which the game was playing and not stopped."""
     return Samples.of(np.flatnonzero(play.timeline.playing[:-1]), NEITHER, value=TICK)
