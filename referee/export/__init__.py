@@ -10,6 +10,7 @@ from referee.documents import writing
 from referee.errors import RefereeError
 from referee.export.subject import Request, Subject
 from referee.match import layout
+from referee.match.collection import VIDEOS
 from referee.video.recorder import saved_parts
 
 
@@ -39,20 +40,32 @@ def export(
 ) -> Path:
     """An earlier file is replaced only by a whole new one, and never one that a match is made of."""
     name = _format_for(out, name, len(subjects))
-    out = out / f"{name}{FORMATS[name].ending}" if out.is_dir() else out
-    for subject in subjects:
-        summary, folder = subject.match.summary, subject.match.folder
-        given = map(Path, filter(None, [*summary.sources, summary.gc_log]))
-        kept = [*(folder / file for file in layout.FILES), *saved_parts(folder), *given]
-        if out.resolve() in (path.resolve() for path in kept):
-            raise RefereeError(f"{out}: this file belongs to the match in {folder}; name another")
+    ending = FORMATS[name].ending
     with writing(out):
+        out = out / f"{name}{ending}" if out.is_dir() or not out.suffix else out
+        if out.suffix.lower() in {*VIDEOS, *(each.ending for each in FORMATS.values())} - {ending}:
+            raise RefereeError(f"{out}: the format {name} ends in {ending}, not in {out.suffix}")
+        _check_is_no_input(subjects, out)
+        if out.exists():
+            out.open("r+b").close()  # a rename would go past its write protection
         out.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".export-", dir=out.parent) as drafts:
-            draft = Path(drafts) / f"draft{FORMATS[name].ending}"
+            draft = Path(drafts) / f"draft{ending}"
             resolve_name(f"{__name__}.{FORMATS[name].writer}")(Request(subjects, draft, out, decimal_comma))
             draft.replace(out)
     return out
+
+
+def _check_is_no_input(subjects: Sequence[Subject], out: Path) -> None:
+    folder = out.resolve().parent
+    owners = {}
+    if (folder / layout.SUMMARY).exists():
+        owners = dict.fromkeys([*(folder / file for file in layout.FILES), *saved_parts(folder)], folder)
+    for match in (subject.match for subject in subjects):
+        given = filter(None, [*match.summary.sources, match.summary.gc_log])
+        owners |= {Path(path).resolve(): match.folder for path in given}
+    if owner := owners.get(out.resolve()):
+        raise RefereeError(f"{out}: this file belongs to the match in {owner}; name another")
 
 
 def _format_for(out: Path, name: str | None, matches: int) -> str:

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice, pairwise
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 from scipy.signal import resample_poly
 
+from referee.documents import check_replaceable
 from referee.errors import RefereeError
 from referee.export.overlay import Overlay
 from referee.export.subject import Request
 from referee.geometry.records import Array
 from referee.match.footage import SavedVideo, footage
 from referee.video import sound
+from referee.video.files import VideoFile
 from referee.video.frame import Frame
 from referee.video.recording import Recording
 from referee.video.writer import SOUND_RATE, write_video
@@ -23,6 +26,7 @@ Span = tuple[float, float]
 # Seconds before and after each event that is worth showing.
 HIGHLIGHTS = {"goal": (7.0, 3.0), "save": (4.0, 2.0), "shot": (3.0, 4.0), "missed_shot": (5.0, 2.0)}
 FASTEST = 60  # frames a second
+MARK = "Exported by referee."  # in the file's comment
 
 
 def write_annotated(request: Request) -> None:
@@ -52,6 +56,7 @@ def _film(request: Request, spans: Sequence[Span]) -> None:
         video = footage(match)
     except RefereeError as error:
         raise RefereeError(f"{match.folder}: its video is needed. {error}") from error
+    check_replaceable(request.destination, _check_is_export, "exported video")
     with closing(video.frames()) as frames:
         times = [frame.time for frame in islice(frames, 30)]
     rate = min(max(round(1 / median([b - a for a, b in pairwise(times)] or [1])), 1), FASTEST)
@@ -63,7 +68,13 @@ def _film(request: Request, spans: Sequence[Span]) -> None:
         if isinstance(video, Recording)
         else None
     )
-    write_video(request.path, pictures, rate, "SIMULATED" * match.summary.simulated, heard)
+    write_video(request.path, pictures, rate, MARK + " SIMULATED" * match.summary.simulated, heard)
+
+
+def _check_is_export(path: Path) -> None:
+    """A recording cannot be made again."""
+    if not VideoFile(path).comment.startswith(MARK):
+        raise RefereeError(f"{path}: it is a recording")
 
 
 def _evenly(video: Recording | SavedVideo, start: float, count: int, rate: int) -> Iterator[Frame]:

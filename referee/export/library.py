@@ -26,8 +26,11 @@ class Match(folder.Match):
 
     @property
     def statistics(self) -> list[Statistic]:
-        """The rows of stats.csv. A run that is going on, or was killed, has written only its goals there."""
-        return whole_match(self._subject.play) if self.summary.status == "running" else super().statistics
+        """The rows of stats.csv. That of an unfinished or an old run holds only a few of them."""
+        saved = super().statistics
+        return (
+            saved if any(row.statistic == "ball_seen" for row in saved) else whole_match(self._subject.play)
+        )
 
     def table(self) -> pd.DataFrame:
         """Every statistic by team, player and half."""

@@ -8,6 +8,7 @@ from referee.stats.index import Event
 
 FEW = 4  # shots or falls, which are then told one by one
 WELL_SEEN = 70.0  # percent
+MANY_DUELS = 0.2  # of the time in play
 
 
 def story(subject: Subject) -> list[str]:
@@ -34,6 +35,9 @@ def _result(subject: Subject) -> Iterator[str]:
 
 def _shots(subject: Subject) -> Iterator[str]:
     shots = [event for event in subject.events if event.kind == "shot"]
+    if not subject.totals["time_in_play", ""].ball_seen:
+        yield "The ball was not seen in play, so nothing is known of shots, passes or possession."
+        return
     endings = {
         "saved": "was saved",
         "scored": "went in",
@@ -54,13 +58,16 @@ def _shots(subject: Subject) -> Iterator[str]:
 
 
 def _play(subject: Subject) -> Iterator[str]:
-    name, share = max(_both(subject, "possession"), key=lambda pair: pair[1])
-    if share:
+    if ("possession", subject.teams[0]) in subject.totals:
+        name, share = max(_both(subject, "possession"), key=lambda pair: pair[1])
         yield f"{name} had {share:.0f}% of the possession."
+        duels, played = (subject.totals[each, ""].value for each in ("ball_contested_time", "time_in_play"))
+        if duels > MANY_DUELS * played:
+            yield f"That is unsure, as both teams were at the ball for {_span(duels)}."
     for (name, metres), (_, made), (_, completed) in zip(
         *(_both(subject, statistic) for statistic in ("distance", "passes", "passes_completed")), strict=True
     ):
-        passes = f" and completed {completed:.0f} of {_count(made, 'pass', 'passes')}" * bool(made)
+        passes = f" and completed {completed:.0f} of {made:.0f} pass{'es' * (made > 1)}" * bool(made)
         yield f"{name} walked {metres:.0f} m{passes}."
     falls = [event for event in subject.events if event.kind == "fall"]
     if len(falls) > FEW:
@@ -78,6 +85,9 @@ def _footage(subject: Subject) -> Iterator[str]:
         f"In {_span(played.value)} of play the ball was seen {played.ball_seen:.0f}% of the time, "
         f"and the robots {played.robots_seen:.0f}%."
     )
+    for team in subject.teams:
+        if not subject.totals["goals", team].robots_seen:
+            yield f"No robot of {_title(subject, team)} was seen in play, so the teams cannot be compared."
     if min(played.ball_seen, played.robots_seen) < WELL_SEEN:
         yield "That is little, so the counts are likely to be too low."
     if summary.simulated:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -117,6 +118,8 @@ def test_webvtt(match, tmp_path):
 @pytest.mark.parametrize(("name", "start"), [("video", 0), ("highlights", 5)])
 def test_films_keep_time_with_their_sound(match, tmp_path, name, start):
     path = match.export(tmp_path / "a.mp4", name)
+    if name == "highlights":
+        match.export(path, name)  # over an earlier one
     with av.open(str(path)) as file:
         pictures = [frame.to_ndarray(format="rgb24") for frame in file.decode(video=0)]
     with av.open(str(path)) as file:
@@ -141,7 +144,8 @@ def test_a_table_of_all_the_matches_in_a_folder(tmp_path, capsys):
 
 @pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"coco", "video", "highlights"}))
 def test_a_match_in_which_nothing_was_seen_can_be_exported(tmp_path, name):
-    assert folder_of(tmp_path / "match", []).export(tmp_path, name).name == name + FORMATS[name].ending
+    path = folder_of(tmp_path / "match", []).export(tmp_path / "new", name)
+    assert path == tmp_path / "new" / (name + FORMATS[name].ending)
 
 
 @pytest.mark.parametrize(
@@ -149,11 +153,12 @@ def test_a_match_in_which_nothing_was_seen_can_be_exported(tmp_path, name):
     [
         ("a.doc", None, "its ending names no format"),
         ("a.csv", "pdf", "'pdf' is not one of html, csv"),
+        ("old.mp4", "csv", "csv ends in .csv, not in .mp4"),
         ("stats.csv", "csv", "belongs to the match"),
         ("gone.mp4", "video", "belongs to the match"),
         ("old.mp4", "video", "its video is needed.*gone.mp4: no such file"),
         ("old.mp4", "highlights", "no goal, save or shot"),
-        ("old.mp4", "coco", "no boxes"),
+        ("a.json", "coco", "no boxes"),
         ("old.mp4/a.csv", "csv", "cannot write there"),
     ],
 )
@@ -164,6 +169,45 @@ def test_an_export_that_fails_says_why_and_loses_nothing(tmp_path, out, name, ca
     with pytest.raises(RefereeError, match=cause):
         match.export(tmp_path / out, name)
     assert (contents(tmp_path), len(list(tmp_path.iterdir()))) == (before, len(before))
+
+
+def test_an_export_replaces_neither_another_matchs_file_nor_a_recording(match, tmp_path):
+    folder_of(tmp_path, [])
+    shutil.copy(match.summary.sources[0], tmp_path / "half 2.mp4")
+    before = contents(tmp_path)
+    for out, cause in (("tracks.csv", "belongs to the match"), ("half 2.mp4", "is no exported video")):
+        with pytest.raises(RefereeError, match=cause):
+            match.export(tmp_path / out)
+    assert contents(tmp_path) == before
+
+
+def test_nobody_has_a_share_of_a_ball_that_was_never_seen(tmp_path):
+    match = folder_of(tmp_path, scenes(2, {"b1": 0, "r1": 2}))
+    assert "possession" not in set(match.table().statistic)
+    assert "no shots" not in match.story()
+
+
+def test_the_story_says_where_it_is_unsure(tmp_path):
+    duel = folder_of(tmp_path / "duel", scenes(9, {"b1": 0.8, "r1": 1.3}, ball=1))
+    assert (
+        "Blue had 100% of the possession. That is unsure, as both teams were at the ball for 9 s"
+        in duel.story()
+    )
+    alone = folder_of(tmp_path / "alone", scenes(9, {"b1": 0.8}, ball=1)).story()
+    assert "No robot of Red was seen" in alone
+    assert "unsure" not in alone
+
+
+def test_an_older_folder_has_all_statistics(tmp_path):
+    whole = folder_of(tmp_path, attack()).statistics
+    (tmp_path / "stats.csv").write_text("statistic,team,player,value,unit\ndistance,blue,,99,m\n")
+    assert referee.Match.open(tmp_path).statistics == whole
+
+
+@pytest.mark.parametrize("wish", [{"team": "blue", "half": "first"}, {"player": 2}, {"team": "green"}])
+def test_a_heat_map_of_nothing_is_refused(match, wish):
+    with pytest.raises(RefereeError):
+        match.heat_map(**wish)
 
 
 def test_the_search_command(match, capsys):
