@@ -1,7 +1,6 @@
 """Follows the ball in play among the things that look like it."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,16 +8,17 @@ import numpy as np
 
 from referee.cascade.storage import load_model
 from referee.geometry.camera import Camera
-from referee.geometry.records import Array, Ball, Box, Flight, HiddenBall, Point, Robot, Scene
+from referee.geometry.records import Array, Box, HiddenBall, Robot, Scene
 from referee.vision.body import ball_box
 from referee.vision.picture import Picture
 from referee.vision.scanner import Hit, Scanner, apparent_offsets
 from referee.vision.tracking.ball_cloud import BallCloud
-from referee.vision.tracking.ball_track import LONGEST_COURSE, BallTrack
+from referee.vision.tracking.ball_reports import BallReports
+from referee.vision.tracking.ball_track import BallTrack
 from referee.vision.tracking.flight import FlightTracker
-from referee.vision.tracking.ground_filter import as_point, sighting_noise
 
 SCAN_SECONDS = (0.24, 1.0)  # between scans of the whole field, while the ball is missing and while it is seen
+PUT_OFF_SECONDS = 0.1
 MOST_RIVALS = 3
 PATIENCE_SECONDS = 0.3  # a track unseen for longer ends; the ball's cloud takes over
 CLOUD_SECONDS = 10.0
@@ -31,8 +31,6 @@ FAINT = -2.5
 SUSPECT = -1.5  # the mean score at which an expected candidate is as likely the ball as not
 TOGETHER_SECONDS = 0.2  # in sight beside the ball for longer, a candidate is something else
 OUTSHINES = 3.0  # by this much a rival's mean score must beat that of a ball still in sight
-# Ball diameters by which a reported place is off, in plain view and half hidden: twice what renders show.
-ERRORS, ERROR_SCORES = (0.16, 0.07), (0.0, 6.0)
 
 
 class BallTracker:
@@ -45,17 +43,19 @@ class BallTracker:
         self._half_field = np.array([camera.field.half_length, camera.field.half_width])
         self._air = FlightTracker(camera, diameter)
         self._time = self._scanned = -math.inf
-        self._unreported: deque[tuple[float, int]] = deque(maxlen=LONGEST_COURSE)  # times and frames
+        self._reports = BallReports(camera, diameter)
         self._rng = np.random.default_rng(0)
 
-    def update(self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box] = ()) -> Scene:
-        """A scene of the ball alone."""
+    def update(
+        self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box] = (), is_busy: bool = False
+    ) -> Scene:
+        """A scene of the ball alone. In a frame that `is_busy` already, a scan of the whole field can wait."""
         time, index = picture.frame.time, picture.frame.index
         seconds, self._time = time - self._time, time
         was_seen = self._ball is not None and self._ball.seen >= time - seconds - 1e-6
         for track in self._tracks:
             track.filter.predict(seconds)
-        self._look(picture)
+        self._look(picture, PUT_OFF_SECONDS * is_busy)
         for track in self._tracks:
             track.expected = self._ball is not None and self._is_expected(track, self._ball)
         before, self._ball = self._ball, self._choose()
@@ -68,17 +68,11 @@ class BallTracker:
             self._air.rest(picture, seen.last_place)
         elif (flight := self._air.update(picture, robots, people, self._fast_hits())) or self._air.in_the_air:
             self._ball, self._cloud = None if is_slow else self._ball, None
-            self._unreported.clear()
-            return Scene(time, index, ball=flight and self._in_flight(flight))
-        if self._ball and seen:
+            return self._reports.in_the_air(time, index, flight)
+        if seen:
             self._cloud = None
-            return Scene(
-                time,
-                index,
-                ball=self._record(self._ball, self._ball.last_place),
-                hindsight=self._hindsight(self._ball),
-            )
-        self._unreported.append((time, index))
+            return self._reports.on_the_ground(time, index, seen)
+        self._reports.miss(time, index)
         if (landing := self._air.landing) is not None:
             is_inside = (np.abs(landing[:, :2].mean(axis=0)) < self._half_field).all()
             self._cloud = (
@@ -104,22 +98,6 @@ class BallTracker:
             ball_box(self.camera, own.hit.place, self.diameter / 2) for own in fast if own.seen == self._time
         ]
 
-    def _hindsight(self, track: BallTrack) -> tuple[Scene, ...]:
-        """The frames in which this track was not yet believed, or was missed between two sightings."""
-        times, *axes = np.transpose(track.course)
-        scenes = tuple(
-            Scene(
-                time,
-                index,
-                ball=self._record(track, np.array([np.interp(time, times, axis) for axis in axes])),
-            )
-            for time, index in self._unreported
-            if time >= times[0]
-        )
-        self._unreported.clear()
-        del track.course[:-1]
-        return scenes
-
     def _with_suspect(self, hidden: HiddenBall) -> HiddenBall:
         """A candidate that is too faint to be reported may still be the ball, and so hold back a call."""
         suspects = (
@@ -131,12 +109,12 @@ class BallTracker:
         moved = self._rng.random((len(hidden.places), 1)) < 1 / (1 + math.exp(SUSPECT - suspect.quality))
         return replace(hidden, places=np.where(moved, suspect.filter.place, hidden.places))
 
-    def _look(self, picture: Picture) -> None:
+    def _look(self, picture: Picture, delay: float) -> None:
         time = self._time
         self._tracks = [track for track in self._tracks if time - track.seen < PATIENCE_SECONDS]
         self._tracks.sort(key=lambda track: (track is not self._ball, -track.quality))
         del self._tracks[MOST_RIVALS + 1 :]
-        whole = time - self._scanned > SCAN_SECONDS[self._ball in self._tracks] - 1e-3
+        whole = time - self._scanned > SCAN_SECONDS[self._ball in self._tracks] + delay - 1e-3
         if whole:
             self._scanned = time
         hits = self._scanner.everywhere(picture) if whole else []
@@ -178,28 +156,30 @@ class BallTracker:
             return self._has_proved(rival, *EXPECTED)
         if not self._may_be_in_play(rival):
             return False
-        if ball not in self._tracks and self._has_proved(rival, *PLAIN):
-            return ball is None or rival.born > ball.seen - TOGETHER_SECONDS or self._cloud is None
+        if ball not in self._tracks and self._is_new(rival) and self._has_proved(rival, *PLAIN):
+            return True
         if not self._has_proved(rival, *UNEXPECTED):
             return False
         if ball is None or (self._cloud is None and ball not in self._tracks):
             return True
         # What was in sight beside the ball is something else, unless it is by far the better ball.
-        return rival.quality > ball.quality + (
-            OUTSHINES if rival.born < ball.seen - TOGETHER_SECONDS else -OUTSHINES
-        )
+        return rival.quality > ball.quality + (-OUTSHINES if self._is_new(rival) else OUTSHINES)
 
     def _may_be_in_play(self, track: BallTrack) -> bool:
         """One that is first seen beside the field is a spare ball, unless it has just turned up in a net."""
         field, (x, y) = self.camera.field, np.abs(track.origin)
-        if ((x, y) < self._half_field + self.diameter).all():
+        if (np.abs(track.origin) < self._half_field + self.diameter).all():
             return True
-        is_new = self._ball is None or track.born > self._ball.seen - TOGETHER_SECONDS
-        return is_new and x < field.post[0] + field.goal.depth and y < field.post[1] - self.diameter / 2
+        is_in_net = x < field.post[0] + field.goal.depth and y < field.post[1] - self.diameter / 2
+        return is_in_net and self._is_new(track)
+
+    def _is_new(self, track: BallTrack) -> bool:
+        """It has not been in sight beside the ball."""
+        return self._ball is None or track.born >= self._ball.seen - TOGETHER_SECONDS
 
     def _is_expected(self, rival: BallTrack, ball: BallTrack) -> bool:
         """Whether it turned up where the hidden ball may be, or is rolling away from where that was."""
-        if ball.seen == self._time or rival.born < ball.seen - TOGETHER_SECONDS:
+        if ball.seen == self._time or not self._is_new(rival):
             return False
         if rival.expected or self._is_in_cloud(rival.origin):
             return True
@@ -212,19 +192,3 @@ class BallTracker:
     @staticmethod
     def _has_proved(track: BallTrack, quality: float, seconds: float) -> bool:
         return track.quality >= quality and track.seen - track.born >= seconds and track.sightings >= 3
-
-    def _record(self, track: BallTrack, place: Array) -> Ball:
-        radius = self.diameter / 2
-        error = float(np.interp(track.hit.score, ERROR_SCORES, ERRORS)) * self.diameter
-        spread = self._spread(place, sighting_noise(self.camera, place, error))
-        box = ball_box(self.camera, place, radius)
-        return Ball(as_point(place), as_point(track.filter.velocity), spread, radius, box)
-
-    def _in_flight(self, flight: Flight) -> Ball:
-        state, radius = flight.states.mean(axis=0), self.diameter / 2
-        spread = self._spread(state[:2], np.cov(flight.states[:, :2].T))
-        box = ball_box(self.camera, state[:3], radius)
-        return Ball(as_point(state[:2]), as_point(state[3:5]), spread, radius, box, flight)
-
-    def _spread(self, place: Array, covariance: Array) -> Point:
-        return as_point(np.sqrt((covariance + self.camera.uncertainty(place)).diagonal()))
