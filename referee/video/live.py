@@ -14,7 +14,8 @@ from referee.video.stream import Stream
 
 LONGEST_SKIP = 0.2  # seconds of a file; after a longer stall the playing clock waits, as a file can
 LONGEST_PAUSE = 5.0  # seconds between two of a file's frames that are worth sitting through
-SECRETS = r"(?<=://)[^/]*@|(?i:(?<=[?&;_])(?:password|passwd|passphrase|pwd|pass|token|key|auth)=[^&;]*)"
+LOGIN = r"(?<=://)(?:[^/]*:(?!\d+/.*=).*|[^/]*)@"  # a password may hold a slash; a port and a query are none
+SECRET_FIELD = r"(?i)(?<=[?&;_])[a-z]*(?:pas|pw|token|key|auth|secret)[a-z]*=[^&;]*"
 
 Source = Recording | Stream
 
@@ -48,7 +49,7 @@ def open_source(source: str, size: str | None = None, rate: float | None = None)
     if is_camera(source):
         _, name = find_device(source)
         return Stream(name, lambda: open_camera(name, size, rate))
-    name = re.sub(SECRETS, "", source)  # a password belongs in no message or file
+    name = re.sub(SECRET_FIELD, "", re.sub(LOGIN, "", source))  # a password belongs in no message or file
     if size or rate:
         raise RefereeError(f"{name}: --size and --rate are for a camera that is plugged into this computer")
     return Stream(name, lambda: open_stream(source, name)) if is_stream(source) else Recording([source])

@@ -1,5 +1,6 @@
 import functools
 import http.server
+import re
 import socket
 import threading
 from contextlib import closing, contextmanager
@@ -138,6 +139,21 @@ def test_a_stream_that_refuses_is_named():
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(RefereeError, match=f"{address}: cannot open the stream: Connection refused"):
             open_source(address)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "rtsp://me:sec/ret@127.0.0.1/a",
+        "rtsp://me:s@c/r?et@127.0.0.1/a",
+        "http://127.0.0.1/a?loginuse=me&loginpas=secret",
+        "http://127.0.0.1/a?u=me&pw=secret&access_token=secret&apikey=secret",
+    ],
+)
+def test_no_part_of_a_password_is_shown(address):
+    with pytest.raises(RefereeError, match=r"://127\.0\.0\.1/a.*--size") as refusal:
+        open_source(address, "640x480")  # refused before it connects
+    assert not re.search("sec|ret|me:", str(refusal.value))
 
 
 @given(st.lists(st.tuples(st.floats(-1e4, 1e4) | st.just(0.04), st.floats(0.001, 20)), max_size=30))
