@@ -13,8 +13,9 @@ from referee.geometry.camera import Camera
 from referee.geometry.field import Field
 from referee.match import layout
 from referee.match.folder import Match
+from referee.match.footage import recorded_parts
 from referee.match.layout import Summary
-from referee.video.recorder import saved_parts
+from referee.video.recorder import PART
 
 
 def data_folder() -> Path:
@@ -75,12 +76,18 @@ def promote(match: Match, out: Path) -> None:
 
 
 def _new_subfolder(out: Path, stem: str) -> Path:
-    folder = next(path for number in count(1) if not (path := out / f"{stem}-{number}").exists())
+    folder = _first_free(out, stem + "-{}")
     folder.mkdir()
     return folder
 
 
+def _first_free(folder: Path, pattern: str) -> Path:
+    return next(path for number in count(1) if not (path := folder / pattern.format(number)).exists())
+
+
 def _move_files(source: Path, target: Path) -> None:
-    for name in (*(path.name for path in saved_parts(source)), *layout.FILES):
+    for _, part in recorded_parts(source):
+        part.path.rename(_first_free(target, PART))
+    for name in layout.FILES:
         if (source / name).exists():
             (source / name).rename(target / name)

@@ -18,18 +18,23 @@ from referee.video.recorder import saved_parts, start_of
 from referee.video.recording import Recording
 
 
+def recorded_parts(folder: Path) -> list[tuple[float, VideoFile]]:
+    """In order, each with its start. A user's own video may bear such a name too, and is left out."""
+    parts = []
+    for path in saved_parts(folder):
+        with suppress(RefereeError):  # a crash may have come before its first frame
+            if (start := start_of((part := VideoFile(path)).comment)) is not None:
+                parts.append((start, part))
+    return sorted(parts, key=lambda part: part[0])
+
+
 class SavedVideo:
     """What was recorded of a camera: a part for each run, with gaps where no picture came."""
 
     def __init__(self, folder: Path) -> None:
-        parts: dict[float, VideoFile] = {}
-        for path in saved_parts(folder):
-            with suppress(RefereeError):  # a crash may have come before its first frame
-                if (start := start_of((part := VideoFile(path)).comment)) is not None:
-                    parts[start] = part
-        if not parts:
+        self._parts = recorded_parts(folder)
+        if not self._parts:
             raise RefereeError(f"{folder}: no video was saved with this match")
-        self._parts = sorted(parts.items())
         self.name, self.size = self._parts[0][1].name, self._parts[0][1].size
 
     def frames(self, start: float = 0.0) -> Generator[Frame, None, None]:

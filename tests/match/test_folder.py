@@ -8,7 +8,9 @@ from referee.game.actions import Review, Undo
 from referee.geometry.records import Box, Obstacle, Scene
 from referee.match.destination import begin_match, promote
 from referee.match.tracks import Tracks, TrackWriter
-from tests.builders import HSL, ball, camera, contents, made, robot, summary, write_match
+from referee.video.recorder import encode
+from referee.video.recording import Recording
+from tests.builders import HSL, ball, camera, contents, made, robot, summary, write_clip, write_match
 
 
 def test_a_match_reopens_with_its_verdicts_and_can_still_undo_them(tmp_path):
@@ -104,6 +106,18 @@ def test_an_earlier_match_stays_until_the_new_one_is_whole_and_is_then_set_aside
     promote(second, tmp_path)
     assert Match.open(tmp_path).summary.sources == ["second.mp4"]
     assert [contents(path) for path in tmp_path.iterdir() if path.is_dir()] == [first]
+
+
+def test_saved_video_moves_with_its_match_and_a_users_video_of_that_name_stays(tmp_path):
+    own = write_clip(tmp_path / "video-1.mp4", 2).read_bytes()
+    write_match(tmp_path, "0")
+    second = write_match(tmp_path, "0")
+    for path in (tmp_path / "video-2.mp4", second.folder / "video-1.mp4"):
+        encode(path, iter(list(Recording([tmp_path / "video-1.mp4"]).frames())))
+    promote(second, tmp_path)
+    assert (tmp_path / "video-1.mp4").read_bytes() == own
+    videos = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.mp4"))
+    assert videos == ["earlier-1/video-1.mp4", "video-1.mp4", "video-2.mp4"]
 
 
 def test_a_ball_known_only_later_gets_its_rows_in_order_and_obstacles_their_own_file(tmp_path):
