@@ -113,8 +113,11 @@ def _describe_rules(match: Match) -> None:
 
 @contextmanager
 def _on_interrupt(stop: Callable[[], object]) -> Iterator[None]:
-    """Ctrl-C and a polite kill end the run between two frames, with every file in order."""
-    before = {kind: signal.signal(kind, lambda *_: stop()) for kind in (signal.SIGINT, signal.SIGTERM)}
+    """Ctrl-C, a polite kill and a closed terminal end the run between two frames, with all files in order."""
+    kinds = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as `nohup` sets it
+        kinds.append(signal.SIGHUP)
+    before = {kind: signal.signal(kind, lambda *_: stop()) for kind in kinds}
     try:
         yield
     finally:

@@ -47,7 +47,7 @@ class Controller(Link):
         self._monitors: frozenset[str] = frozenset()
         self._robot_hosts: set[str] = set()
         self._numbers: Counter[Address] = Counter()  # each stream counts its packets
-        self._changing, self._closing = threading.RLock(), False
+        self._changing, self._is_halted = threading.Lock(), False
         self._listen()
         self._sender = Sender(self._hosts[0], self._beat)
         self._ear.start(self._tick)
@@ -64,18 +64,20 @@ class Controller(Link):
 
     def update(self, state: GameState) -> None:
         with self._changing:
-            if self._closing:
+            if self._is_halted:
                 return
             before, self._state = self._state, state
             self._delays.update(before, state)
         self._sender.hurry(burst=state.stopped > before.stopped or state.held > before.held)
 
+    def halt(self) -> None:
+        """From now on every packet says stop. A signal's handler may call it."""
+        self._is_halted = True
+        self._sender.hurry(burst=True)
+
     def close(self) -> None:
         """Robots keep the last state that they heard, so the last one says stop."""
-        with self._changing:
-            has_flag = self._target.protocol.league == "hsl"
-            self.update(replace(self._state, stopped=has_flag or self._state.stage in UNDER_WAY))
-            self._closing = True
+        self._is_halted = True
         self._sender.finish(burst=self.clearance.is_given)
         super().close()
         self._sender.close()
@@ -147,7 +149,8 @@ class Controller(Link):
 
     def _told(self) -> GameState:
         with self._changing:
-            return self._delays.told(self._state, self._clock()) if self._target.delays else self._state
+            is_delayed = self._target.delays and not self._is_halted
+            return self._delays.told(self._state, self._clock()) if is_delayed else self._state
 
     def _beat(self) -> None:
         target = self._target
@@ -162,6 +165,8 @@ class Controller(Link):
 
     def _fields(self, state: GameState) -> Fields:
         target, counted = self._target, self._messages.counted(state)
+        if self._is_halted:
+            counted = replace(counted, stopped=target.protocol.league == "hsl" or state.stage in UNDER_WAY)
         return control_fields(counted, self._clock(), target.teams, self._division, target.protocol)
 
     def _send(self, fields: Fields, address: Address) -> OSError | None:

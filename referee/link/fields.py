@@ -40,7 +40,7 @@ def control_fields(
             "goalkeeper": own.keeper,
             "score": min(state.score(side), 255),
             "penaltyShot": own.shots,
-            "singleShots": sum(1 << shot for shot, rank in enumerate(shots(state, side)) if rank == 0),
+            "singleShots": sum(1 << shot for shot, rank in enumerate(shots(state, side)[:16]) if rank == 0),
             "messageBudget": _whole(own.budget - own.messages, 0, 2**16 - 1),
             "players": [
                 _player(player, protocol) | {"goalKeeper": jersey == own.keeper}

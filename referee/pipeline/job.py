@@ -58,6 +58,8 @@ class Job:
             if link:  # first, so that robots never wait for the voice
                 stack.enter_context(closing(link))
                 referee.listeners.append(lambda _, after: link.update(after))
+            if isinstance(link, Controller):
+                referee.endings.append(link.halt)
             if self.live:
                 referee.listeners.append(announcer.hear)
             yield referee

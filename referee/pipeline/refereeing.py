@@ -1,6 +1,5 @@
 """The one way from frames to a match folder. Live play and analysis differ only in source and listeners."""
 
-import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
@@ -46,14 +45,14 @@ class Referee(Session):
         """With `live` a file plays in real time, and `stop` is a proper end instead of an interruption."""
         mode, live = settings.mode(leads), live or isinstance(source, Stream)
         camera, picture, earlier = prepare(source, out, settings, mode, warn)
-        self.source, self._settings, self._stopping = source, settings, threading.Event()
+        self.source, self._settings, self._stopping = source, settings, False
         self._sides = earlier.state.sides if earlier else settings.sides  # as perception has them
         first = partial(Perception, camera, *settings.sizes, sides=self._sides)
         is_read_ahead = mode == "follow" and (settings.gc_log or not live)
         ahead = source if isinstance(source, Recording) and is_read_ahead else None
         self._sight: Perception | Lookout = first()
         super().__init__(
-            earlier.folder if earlier and settings.resume else out,
+            earlier.folder if earlier and (settings.resume or earlier.folder.parent != out) else out,
             settings,
             mode,
             camera,
@@ -84,7 +83,7 @@ class Referee(Session):
         """While there is `trouble`, `watch` gets the last frame at the running time, and an empty scene."""
         with self.running(), closing(self._views()) as views:
             for frame, scene in views:
-                if self._stopping.is_set():
+                if self._stopping:
                     break
                 if scene:
                     scene = self.see(scene)
@@ -93,14 +92,15 @@ class Referee(Session):
                         self._sight.change_ends()
                 if watch and frame and (scene or self.trouble):
                     watch(frame, scene or Scene(frame.time, frame.index))
-        if self._stopping.is_set() and not isinstance(self._sight, Lookout):
+        if self._stopping and not isinstance(self._sight, Lookout):
             self.finish("interrupted", f"{self.source.name}: stopped after {self.time:.1f} s")
         else:
             self.finish("incomplete" if self.source.problem else "complete", self.source.problem)
         return self.match
 
     def stop(self) -> None:
-        self._stopping.set()
+        self._stopping = True
+        super().stop()
 
     def _views(self) -> Generator[tuple[Frame | None, Scene | None], None, None]:
         if isinstance(self._sight, Lookout):

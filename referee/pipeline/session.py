@@ -69,6 +69,7 @@ class Session:
         )
         self.listeners: list[Listener] = []
         self.notices: list[Callable[[str], None]] = []  # they are given a few words to speak
+        self.endings: list[Callable[[], None]] = []  # they must not wait for the last saving
         self.match = match = earlier or begin_match(out, summary, view, book)
         if script:
             write_reports(match.folder, script.reports, script.offset)
@@ -146,7 +147,12 @@ class Session:
                 self.finish("failed" if isinstance(error, Exception) else "interrupted", str(error) or None)
             raise
 
+    def stop(self) -> None:
+        for listener in self.endings:
+            listener()
+
     def finish(self, status: Ending, problem: str | None = None) -> None:
+        self.stop()
         with self._lock:
             if status in ("complete", "incomplete"):
                 self.official.conclude()

@@ -153,3 +153,8 @@ def test_no_damage_to_a_packet_raises(protocol):
             damaged[place] = rng.randrange(256)
         read += bulletin_of(*decode(bytes(damaged))) is not None
     assert 100 < read < 300
+
+
+def test_a_shoot_out_longer_than_the_packets_bits_is_still_sent(monkeypatch):
+    monkeypatch.setattr("referee.link.fields.shots", lambda *_: [0] * 17)
+    assert decode(packet(led().state))[1]["teams"][0]["singleShots"] == 0xFFFF

@@ -14,6 +14,7 @@ from referee import Match, RefereeError
 from referee.game.actions import EnterSet, FreeBall, Penalize, ResumePlay, StartSetPlay, Whistle
 from referee.match.footage import CameraHistory, footage
 from referee.pipeline import preparing
+from referee.pipeline.job import default_folder
 from referee.pipeline.refereeing import Referee
 from referee.pipeline.remembered import live_view, memory_of
 from referee.pipeline.replay import Replay
@@ -108,8 +109,8 @@ def plain(tmp_path, monkeypatch):
         return encode(replace(frame, y=(pattern + noise.integers(0, 6, pattern.shape)).astype(np.uint8)))
 
     with NetworkCamera("http", picture, 10) as webcam:
-        yield lambda **more: running(
-            webcam.address, tmp_path / "match", camera=tmp_path / "pole.json", **more
+        yield lambda out=tmp_path / "match", **more: running(
+            webcam.address, out, camera=tmp_path / "pole.json", **more
         )
 
 
@@ -154,3 +155,15 @@ def test_a_full_disk_stops_nothing_and_a_resumed_match_holds_its_robots(plain, t
     times = [frame.time for frame in footage(Match.open(folder)).frames()]
     assert times == sorted(times)
     assert times[0] < 0.5 < before.summary.duration < times[-1]
+
+
+def test_a_match_that_was_given_no_folder_goes_on_and_ends_in_its_own(plain, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    folder = default_folder()
+    with plain(folder) as (referee, _, until):
+        until(lambda: referee.match.summary.frames)
+    referee.match.note(status="running")  # as a crash leaves it
+    with plain(default_folder()) as (referee, said, _):
+        assert said[0].startswith("Going on")
+    assert [*folder.parent.iterdir()] == [referee.match.folder] == [folder]
+    assert Match.open(folder).summary.status == "complete"
