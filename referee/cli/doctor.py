@@ -40,11 +40,11 @@ def doctor(
     report, known = _Report(), Field.load(field) if field else None
     target = Target.parse(to, "1,2") if to else None
     width, needed = _check_camera(report, source, size, rate, known)
-    if not mute:
-        report.add("Sound", checkup.sound())
     report.add("Network", checkup.networks())
     host, port = (listening_hosts(target.host)[0], target.port) if target else (ANY, PORTS.control)
-    report.add("Network", checkup.controllers(host, port))
+    report.add("Network", controllers := checkup.controllers(host, port))
+    if not mute:  # where a game may be running, a whistle would start its robots
+        report.add("Sound", checkup.sound(whistle=controllers.verdict == "ok"))
     report.add("Disk", checkup.disk(out or matches_folder()))
     report.add("Speed", checkup.speed(checkup.frames_a_second(width), width, needed))
     raise Exit(int(report.has_failed))

@@ -77,14 +77,13 @@ def calibration(source: Source, field: Field | None) -> Finding:
     return Finding("ok", f"{camera.field.name}, with positions good to about {100 * camera.error:.1f} cm.")
 
 
-def sound() -> Finding:
+def sound(whistle: bool) -> Finding:
     troubles: list[str] = []
     with closing(Voice(troubles.append)) as voice:
-        voice.say(Line("Sound check", blasts=ONE_WHISTLE))
+        voice.say(Line("Sound check", blasts=ONE_WHISTLE if whistle else ()))
     if not troubles:
-        return Finding(
-            "ok", 'A whistle and "Sound check" were played.', "If you heard none, turn the volume up."
-        )
+        played = 'A whistle and "Sound check" were played.' if whistle else '"Sound check" was played.'
+        return Finding("ok", played, "If you heard nothing, turn the volume up.")
     needs = "Install espeak-ng and alsa-utils, and choose" if sys.platform == "linux" else "Choose"
     return Finding(
         "FAIL", f"{troubles[0]}.", f"{needs} a loudspeaker in the system's settings. Or use --mute."

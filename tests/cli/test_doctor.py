@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from referee.cli import main
+from referee.link.others import Other
 from referee.pipeline import checkup
 from referee.video.recording import Recording
 from tests.builders import write_clip
@@ -31,7 +32,7 @@ def test_each_fault_is_named_with_its_remedy_and_robots_hear_nothing(tmp_path, c
 
 
 def test_a_good_camera_and_loudspeaker_pass(tmp_path, loudspeaker):
-    assert checkup.sound().verdict == "ok"
+    assert checkup.sound(whistle=True).verdict == "ok"
     assert any(samples.any() for samples in loudspeaker())
     finding, rate = checkup.pictures(Recording([write_clip(tmp_path / "a.mp4", 5, (1280, 720))]))
     assert (finding.verdict, rate) == ("ok", pytest.approx(25))
@@ -54,3 +55,12 @@ def test_another_controller_is_heard(monkeypatch):
         done.set()
         sender.join()
     assert (finding.verdict, "--link monitor" in finding.remedy) == ("note", True)
+
+
+def test_no_whistle_is_blown_beside_a_controller(monkeypatch, capsys, loudspeaker, tmp_path):
+    monkeypatch.setattr(checkup, "controllers_heard", lambda *_: [Other("127.0.0.7", frozenset((5, 14)))])
+    monkeypatch.setattr(checkup, "frames_a_second", lambda _: 99.0)
+    with pytest.raises(SystemExit):
+        main(["doctor", str(tmp_path / "none.mp4"), "--out", str(tmp_path)])
+    assert 'ok    Sound    "Sound check" was played' in capsys.readouterr().out
+    assert len(loudspeaker()) == 1  # a whistle would be a sound of its own
