@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QKeySequence, QPainter, QShortcut
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import (
     QGridLayout,
     QListWidget,
@@ -28,7 +28,7 @@ VERDICTS: dict[Verdict, tuple[str, str]] = {
     "turn": ("Goal or wide", "G"),
     "reject": ("Reject", "R"),
 }
-MARGIN, HEADLINE = 10, 24
+MARGIN, GAP, STATUS = 10, 6, 76  # the last is the width that is kept for a call's status
 WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 
 
@@ -106,10 +106,12 @@ class _CallCard(QStyledItemDelegate):
         self._calls = calls
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        width = self._calls.list.viewport().width()
+        width, call = self._calls.list.viewport().width(), self._calls.call(index)
         room = QRect(0, 0, width - 3 * MARGIN, 0)
-        reason = option.fontMetrics.boundingRect(room, WRAPPED, self._calls.call(index).reason)
-        return QSize(width, HEADLINE + reason.height() + 2 * MARGIN)
+        metrics = QFontMetrics(_bold(option.font))
+        headline = metrics.boundingRect(room.adjusted(0, 0, -STATUS, 0), WRAPPED, _headline(call))
+        reason = option.fontMetrics.boundingRect(room, WRAPPED, call.reason)
+        return QSize(width, headline.height() + GAP + reason.height() + 2 * MARGIN)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         call, card = self._calls.call(index), option.rect
@@ -125,14 +127,20 @@ class _CallCard(QStyledItemDelegate):
         painter.setPen(QColor(theme.STATUSES[call.status]))
         painter.drawText(text, Qt.AlignmentFlag.AlignRight, call.status)
         painter.setPen(QColor(theme.MUTED))
-        painter.drawText(text.adjusted(0, HEADLINE, 0, 0), WRAPPED, call.reason)
-        bold = QFont(option.font)
-        bold.setBold(True)
+        painter.drawText(text, WRAPPED | Qt.AlignmentFlag.AlignBottom, call.reason)
+        bold = _bold(option.font)
         bold.setStrikeOut(call.status == "rejected")
         painter.setFont(bold)
         painter.setPen(QColor(theme.TEXT))
-        room = text.width() - option.fontMetrics.horizontalAdvance(call.status) - MARGIN
-        headline = f"{theme.clock(call.time)}   {call.words}"
-        headline = painter.fontMetrics().elidedText(headline, Qt.TextElideMode.ElideRight, room)
-        painter.drawText(text, Qt.AlignmentFlag.AlignLeft, headline)
+        painter.drawText(text.adjusted(0, 0, -STATUS, 0), WRAPPED, _headline(call))
         painter.restore()
+
+
+def _headline(call: Call) -> str:
+    return f"{theme.clock(call.time)}   {call.words}"
+
+
+def _bold(font: QFont) -> QFont:
+    bold = QFont(font)
+    bold.setBold(True)
+    return bold

@@ -30,7 +30,7 @@ class FieldMap(QWidget):
         self._call: Call | None = None
         self._spot: Point | None = None
         self._beliefs: Sequence[RobotLink] = ()
-        self.setFixedHeight(270)
+        self.setFixedHeight(240)
 
     def show_moment(
         self,

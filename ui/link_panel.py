@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from referee.game.state import GameState
@@ -17,6 +17,8 @@ MARKS = {"good": ("●", theme.GOOD), "bad": ("◐", theme.DOUBT), "offline": ("
 
 
 class LinkPanel(QWidget):
+    taking_over = Signal()  # before the first packet
+
     def __init__(self) -> None:
         super().__init__()
         self._link: Link | None = None
@@ -52,6 +54,7 @@ class LinkPanel(QWidget):
 
     def _take_over(self) -> None:
         if isinstance(self._link, Controller):
+            self.taking_over.emit()
             self._link.clearance.take_over()
 
 

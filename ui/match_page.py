@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from referee.errors import RefereeError
-from referee.game.actions import Action, NameRobot, Review, StopPlay, Undo, Verdict
+from referee.game.actions import Action, NameRobot, Review, StopPlay, Suspend, Undo, Verdict
 from referee.game.book import BOOK_NAMES, RuleBook
 from referee.game.state import GameState
 from referee.game.steps import meant_step, next_step
@@ -82,6 +82,7 @@ class MatchPage(QWidget):
         self.calls.list.currentRowChanged.connect(self._forget_drawing)
         self.map.numbered.connect(lambda track, player: self.act(NameRobot(self._time, track, player)))
         self.timeline.sought.connect(self.seek)
+        self.link.taking_over.connect(lambda: self.act(Suspend(self._time, by="rules")))
         self._enter = QShortcut(self)
         self._enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])  # the second is the keypad's
         self._enter.setAutoRepeat(False)  # a held key must not run through ready and set
@@ -185,7 +186,7 @@ class MatchPage(QWidget):
             step = next_step(state, self._time) if log else None
             self.start.setText(f"{step[0] if step else 'Go on'}  (Enter)")
             self.start.setEnabled(step is not None)
-            self.stop.setEnabled(log is not None and not state.held)
+            self.stop.setEnabled(not state.held)
         self.play.setText("Pause" if isinstance(feed, Replay) and feed.playing else "Play")
         self.scoreboard.activity.setText(activity)
         self.notice.setText(feed.notice or "")

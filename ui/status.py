@@ -20,11 +20,11 @@ def activity(feed: Feed) -> str:
         doing = "Advising" if feed.job.monitor else "Live" if feed.job.live else "Analysing"
         return f"{doing}\n{'Stopped' if state.stopped else situation(state)}"
     countdown = state.countdown_at(feed.moment.time)
-    first = [state.period.replace("_", " ").capitalize(), *(["Stopped"] if state.stopped else [])]
-    second = situation(state) + (
-        "" if countdown is None else f"  {theme.clock(math.ceil(max(countdown, 0)))}"
-    )
-    return "\n".join(filter(None, (". ".join(first), second, feed.moment.spot and placing(state))))
+    period, stage = state.period.replace("_", " ").capitalize(), situation(state)
+    if state.stopped:
+        stage = f"Stopped. {stage}".replace(". Playing", "")
+    left = "" if countdown is None else f"  {theme.clock(math.ceil(max(countdown, 0)))}"
+    return "\n".join(filter(None, (period, stage + left, feed.moment.spot and placing(state))))
 
 
 def details(feed: Feed) -> list[str]:

@@ -31,6 +31,10 @@ QMenuBar::item:selected, QMenu::item:selected {{ background: {RAISED}; }}
 QMenu {{ background: {PANEL}; border: 1px solid {RAISED}; padding: 4px; }}
 QMenu::item:disabled {{ color: {MUTED}; }}
 #scoreboard, QListWidget {{ background: {PANEL}; border: none; border-radius: 8px; outline: none; }}
+QScrollBar:vertical {{ background: {PANEL}; width: 8px; }}
+QScrollBar::handle:vertical {{ background: #5b6675; border-radius: 4px; min-height: 20px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QLineEdit {{ background: {PANEL}; border: none; border-radius: 6px; padding: 8px; }}
 #score {{ font-size: 40px; font-weight: bold; }}
 #team, #clock {{ font-size: 22px; font-weight: bold; }}

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 from referee.pipeline.feed import Feed, RefereeFeed
 from referee.pipeline.narrator import Narrator
 from referee.pipeline.replay import Replay
+from referee.speech.delivery import Delivery
 
 from . import theme
 from .timed_list import Rows, TimedList
@@ -19,6 +20,7 @@ class UnderVideo(QVBoxLayout):
         super().__init__()
         self.comments = False
         self._narrator: Narrator | None = None
+        self._voice: Delivery | None = Delivery()  # a replay keeps that of the last live match
         self.caption, self.differences, self.found = theme.label("caption"), TimedList(), TimedList()
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.caption.setMinimumWidth(1)  # a long text must not widen the window
@@ -33,8 +35,10 @@ class UnderVideo(QVBoxLayout):
     def watch(self, feed: Feed | None) -> None:
         if self._narrator:
             self._narrator.close()
+        if isinstance(feed, RefereeFeed) and feed.job.live:
+            self._voice = feed.job.voice
         match = feed.match if isinstance(feed, Replay) else None
-        self._narrator = Narrator(match, feed.announcer, feed.warn) if feed and match else None
+        self._narrator = Narrator(match, feed.announcer, feed.warn, self._voice) if feed and match else None
         self.search.clear()
         self.search.setVisible(match is not None)
 
@@ -43,7 +47,8 @@ class UnderVideo(QVBoxLayout):
             self._narrator.comment(feed.moment.time)
         feed.announcer.comments = self.comments
         self.caption.setVisible(feed.job.live if isinstance(feed, RefereeFeed) else self.comments)
-        self.caption.setText(feed.announcer.caption)
+        words, room = feed.announcer.caption, self.caption.width()
+        self.caption.setText(self.caption.fontMetrics().elidedText(words, Qt.TextElideMode.ElideLeft, room))
         differences = feed.match.state.differences if feed.match else ()
         self.differences.show_rows([(each.time, str(each)) for each in differences])
         self.found.show_rows(self._found())

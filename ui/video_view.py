@@ -68,7 +68,7 @@ class VideoView(QWidget):
                     QPointF(area.center().x(), area.bottom() - 44),
                     words,
                     theme.STATUSES[call.status],
-                    26,
+                    max(min(26, int(1.5 * area.width() / len(words))), 1),  # a long one must fit
                 )
 
     def _draw_overlays(self, painter: QPainter, area: QRectF, scale: float) -> None:

@@ -49,7 +49,7 @@ class Clearance:
         """Never by itself: an official controller is silent whenever its operator restarts it."""
         if self.may_take_over:
             self.rival = None
-            self._tell("The other controller is silent, and we send again.", None)
+            self._tell("The other controller is silent, and we send again. The robots wait for Enter.", None)
 
     def yield_to(self, rival: Other) -> None:
         self._rival_heard, self.is_given = time.monotonic(), False

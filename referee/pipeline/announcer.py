@@ -48,9 +48,8 @@ class Announcer:
         return remark or None
 
     def notify(self, words: str) -> None:
-        self.say(
-            Line(words, Rank.CALL, topic=words.partition(" ")[0])
-        )  # "Camera back" outdates "Camera lost"
+        """The first word is its topic, so that "Camera back" outdates "Camera lost"."""
+        self.say(Line(words, Rank.CALL, topic=words.partition(" ")[0]))
 
     def say(self, *lines: Line, aloud: bool = True) -> None:
         if self.voice and aloud:

@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
+from time import monotonic
 from typing import NamedTuple
 
 from referee.errors import RefereeError
-from referee.game.actions import Action
+from referee.game.actions import Action, StopPlay
 from referee.geometry.camera import Camera
 from referee.geometry.records import Point, Scene
 from referee.match.folder import Match
@@ -17,6 +18,8 @@ from referee.pipeline.announcer import Announcer
 from referee.pipeline.job import Job
 from referee.pipeline.refereeing import Referee
 from referee.video.frame import Frame
+
+READING_SECONDS, MOST_WARNINGS = 5.0, 3  # a warning that is younger stays beside the next
 
 
 class Moment(NamedTuple):
@@ -34,6 +37,7 @@ class Feed(ABC):
         self.name, self.duration, self.match = name, duration, match
         self.moment = Moment()
         self.notice: str | None = None
+        self._warnings: dict[str, float] = {}
         self.trouble: str | None = None  # why no calls can be made
         self.announcer = Announcer()
         self._closing = False
@@ -47,7 +51,10 @@ class Feed(ABC):
     def act(self, action: Action) -> None: ...
 
     def warn(self, warning: str) -> None:
-        self.notice = warning
+        now = monotonic()
+        unread = [each for each in self._warnings.items() if now - each[1] < READING_SECONDS]
+        self._warnings = dict(unread[1 - MOST_WARNINGS :]) | {warning: now}
+        self.notice = "\n".join(self._warnings)
 
     def close(self) -> None:
         self._closing = True
@@ -77,9 +84,11 @@ class RefereeFeed(Feed):
         super().__init__(job.source.name, job.source.duration)
         self.job = job
         self._referee: Referee | None = None
+        self._is_stop_wanted = False  # a stop during calibration waits for the match
         self._thread.start()
 
     def act(self, action: Action) -> None:
+        self._is_stop_wanted |= isinstance(action, StopPlay)
         if self._referee:
             self._referee.act(action)
 
@@ -88,6 +97,8 @@ class RefereeFeed(Feed):
             self.moment = Moment(frame=next(frames, None))
         with self.job.start(self.warn, self.announcer) as referee:
             self._referee, self.match = referee, referee.match
+            if self._is_stop_wanted:
+                referee.act(StopPlay(referee.time))
             if self._closing:
                 referee.stop()
             referee.run(partial(self._watch, referee))

@@ -8,6 +8,7 @@ from referee.errors import RefereeError
 from referee.game.state import GameState
 from referee.match.folder import Match
 from referee.pipeline.announcer import Announcer
+from referee.speech.delivery import Delivery
 from referee.speech.lines import Line, Rank
 from referee.speech.voice import Voice
 from referee.stats.commentary import commentary
@@ -17,8 +18,10 @@ LONGEST_STEP = 0.5  # seconds; a longer one is a seek
 
 
 class Narrator:
-    def __init__(self, match: Match, announcer: Announcer, warn: Callable[[str], None]) -> None:
-        self._match, self._announcer, self._warn = match, announcer, warn
+    def __init__(
+        self, match: Match, announcer: Announcer, warn: Callable[[str], None], voice: Delivery | None
+    ) -> None:
+        self._match, self._announcer, self._warn, self._delivery = match, announcer, warn, voice
         self._worker = ThreadPoolExecutor(1, "narrator")
         self._made: dict[object, tuple[GameState, Future[list[Any]]]] = {}
         self._time = 0.0
@@ -31,8 +34,8 @@ class Narrator:
     def comment(self, time: float) -> None:
         """Says what playback has just passed."""
         before, self._time = self._time, time
-        if self._announcer.voice is None:
-            self._announcer.voice = Voice(self._warn)
+        if self._delivery and self._announcer.voice is None:
+            self._announcer.voice = Voice(self._warn, self._delivery)
         for line in self._result(commentary) or ():
             if time - LONGEST_STEP < before < line.time <= time:
                 self._announcer.say(Line(line.text, Rank.COMMENTARY))

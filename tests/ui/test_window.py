@@ -10,6 +10,7 @@ from referee.ui.window import Window
 from referee import Match
 from referee.game.actions import Penalize
 from referee.link.target import Monitored, Target
+from referee.pipeline import refereeing
 from referee.pipeline.job import Job
 from referee.pipeline.replay import Replay
 from referee.pipeline.settings import Settings
@@ -115,9 +116,10 @@ def test_a_video_with_no_field_is_explained(window, until, tmp_path):
     assert "wall.mp4: " in window.page.notice.text()
 
 
-def job(tmp_path, video, **options):
+def job(tmp_path, video, practice=False, **options):
     camera().save(tmp_path / "pole.json")
-    return Job(Recording([video]), tmp_path / "match", Settings(camera=tmp_path / "pole.json"), **options)
+    settings = Settings(camera=tmp_path / "pole.json", practice=practice)
+    return Job(Recording([video]), tmp_path / "match", settings, **options)
 
 
 def test_an_analysis_ends_in_its_replay(window, until, tmp_path):
@@ -162,6 +164,31 @@ def test_led_robots_wait_for_enter_and_stop_on_space(window, qtbot, until, robot
     assert Match.open(tmp_path / "match").summary.status == "complete"
 
 
+def test_space_during_calibration_is_not_lost(window, qtbot, until, robots, monkeypatch, tmp_path):
+    pressed, prepare = threading.Event(), refereeing.prepare
+    monkeypatch.setattr(refereeing, "prepare", lambda *given: pressed.wait() and prepare(*given))
+    video, target = write_clip(tmp_path / "a.mp4", 100, rate=2), Target.parse(robots.address, None)
+    window.show_subject(job(tmp_path, video, practice=True, live=True, control=target))
+    qtbot.keyClick(window.page.calls.list, Qt.Key_Space)
+    pressed.set()
+    assert robots.next_packet()[STOPPED] == 1
+
+
+def test_a_muted_match_stays_mute_in_its_replay(window, until, tmp_path):
+    window.commentary.setChecked(True)
+    window.show_subject(job(tmp_path, write_clip(tmp_path / "a.mp4", 5), live=True))
+    until(lambda: isinstance(window.page.feed, Replay) and window.page.feed.moment.frame)
+    assert window.page.feed.announcer.voice is None
+
+
+def test_a_warning_does_not_hide_the_one_just_before_it(window, until, match):
+    window.open(match.folder)
+    for warning in ("The lines are off.", "A port is taken.", "A port is taken."):
+        window.page.feed.warn(warning)
+    until(lambda: "port" in window.page.notice.text())
+    assert window.page.notice.text() == "The lines are off.\nA port is taken."
+
+
 def test_a_replay_is_searched_and_a_click_goes_to_the_find(window, qtbot, until, match):
     window.open(match.folder)
     page, under = window.page, window.page.under_video
@@ -197,10 +224,13 @@ def test_the_robots_links_are_shown_and_a_rival_silences_packets_and_voice(
         until(lambda: "Playing" in window.page.under_video.caption.text())
         monkeypatch.setattr("referee.link.clearance.SILENT_SECONDS", 0)
         until(panel.take_over.isEnabled)
+        until(loudspeaker)
+        assert len(loudspeaker()) == 1  # "Another controller", and no whistle
         panel.take_over.click()
-        left.comes_to_believe(state="playing")
+        left.comes_to_believe(state="playing", moves=False)
+        qtbot.keyClick(window.page.calls.list, Qt.Key_Return)
+        left.comes_to_believe(moves=True)
         window.close()
-    assert len(loudspeaker()) == 1  # "Another controller", and no whistle
 
 
 def test_a_monitor_shows_the_official_game_and_where_we_differ(window, until, tmp_path):

@@ -1,4 +1,4 @@
-"""A match is taken up again after a crash: robots and timers wait for a person."""
+"""A match is taken up again, after a crash or another controller: robots and timers wait for a person."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
