@@ -1,5 +1,6 @@
 """Opening video containers, and what their headers promise."""
 
+import re
 import stat
 from pathlib import Path
 
@@ -23,6 +24,10 @@ def open_file(path: Path) -> InputContainer:
         with path.open("rb") as file:
             head = file.read(8)
     except FileNotFoundError as error:
+        if scheme := re.match(r"\w{2,}:(?=[/\\])", str(path)):  # the rest may hold a password
+            raise RefereeError(
+                f"{scheme[0]}//...: only `live` and `doctor` take a stream's address"
+            ) from None
         raise RefereeError(f"{path}: no such file") from error
     except OSError as error:
         raise RefereeError(f"{path}: {error.strerror}") from error

@@ -14,7 +14,9 @@ from referee.video.stream import Stream
 
 LONGEST_SKIP = 0.2  # seconds of a file; after a longer stall the playing clock waits, as a file can
 LONGEST_PAUSE = 5.0  # seconds between two of a file's frames that are worth sitting through
-LOGIN = r"(?<=://)(?:[^/]*:(?!\d+/.*=).*|[^/]*)@"  # a password may hold a slash; a port and a query are none
+LOGIN = (
+    r"(?<=://)(?:[^/]*:(?!\d+/[^@]*=).*|[^/]*)@"  # a password may hold a slash; a port and a query are none
+)
 SECRET_FIELD = r"(?i)(?<=[?&;_])[a-z]*(?:pas|pw|token|key|auth|secret)[a-z]*=[^&;]*"
 
 Source = Recording | Stream

@@ -17,6 +17,7 @@ from referee.sim.sound import sound_track
 from referee.video import connection, stream
 from referee.video.frame import Frame
 from referee.video.live import open_source
+from referee.video.recording import Recording
 from referee.video.stream import LATE, Silence, next_time
 from tests.builders import number_shown, write_clip
 from tests.cameras import NetworkCamera, encoder
@@ -145,6 +146,7 @@ def test_a_stream_that_refuses_is_named():
     "address",
     [
         "rtsp://me:sec/ret@127.0.0.1/a",
+        "rtsp://me:12/secret@127.0.0.1/a?channel=1",
         "rtsp://me:s@c/r?et@127.0.0.1/a",
         "http://127.0.0.1/a?loginuse=me&loginpas=secret",
         "http://127.0.0.1/a?u=me&pw=secret&access_token=secret&apikey=secret",
@@ -153,7 +155,9 @@ def test_a_stream_that_refuses_is_named():
 def test_no_part_of_a_password_is_shown(address):
     with pytest.raises(RefereeError, match=r"://127\.0\.0\.1/a.*--size") as refusal:
         open_source(address, "640x480")  # refused before it connects
-    assert not re.search("sec|ret|me:", str(refusal.value))
+    with pytest.raises(RefereeError, match="only `live` and `doctor`") as as_a_file:
+        Recording([address])
+    assert not re.search("sec|ret|me:", f"{refusal.value} {as_a_file.value}")
 
 
 @given(st.lists(st.tuples(st.floats(-1e4, 1e4) | st.just(0.04), st.floats(0.001, 20)), max_size=30))
