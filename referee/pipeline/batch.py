@@ -2,11 +2,12 @@
 
 import os
 import signal
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,10 +43,7 @@ def referee_all(folder: Path, out: Path, settings: Settings, jobs: int | None = 
         else:
             waiting.append(fixture)
     jobs = jobs or max((os.cpu_count() or 1) // CORES_EACH, 1)
-    # Ctrl-C ends a worker outright. Otherwise it would take up the next match in the queue.
-    with ProcessPoolExecutor(
-        jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL)
-    ) as pool:
+    with ProcessPoolExecutor(jobs, get_context("spawn"), _end_with_parent) as pool:
         running = {pool.submit(_referee, fixture, out, settings): fixture for fixture in waiting}
         try:
             for ended in as_completed(running):
@@ -57,6 +55,19 @@ def referee_all(folder: Path, out: Path, settings: Settings, jobs: int | None = 
             pool.shutdown(cancel_futures=True)
     if matches := [match for fixture in found if (match := _done(fixture, out))]:
         export([Subject(match) for match in matches], out / TABLE, "table")
+
+
+def _end_with_parent() -> None:
+    """On Ctrl-C or a kill, a worker would otherwise take up the next match in the queue."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parent = parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _referee(fixture: Fixture, out: Path, settings: Settings) -> Outcome:

@@ -303,3 +303,9 @@ def test_hands_free_waits_for_a_person_who_went_out_of_sight_in_midfield_to_walk
     pitch = in_set_with_the_ball_elsewhere().put("person", (0.3, 0.3)).put("ball", (0, 0)).wait(4)
     hidden = pitch.put("person", None).time
     assert pitch.until(stage("playing")).time - hidden > 6
+
+
+def test_a_free_kick_that_is_taken_out_of_sight_is_not_placed_again():
+    pitch = in_play(SPL, hands_free=True).kick(B3, (-1, 3.4)).place_ball((-1, 3), visible=False).wait(2)
+    pitch.walk(R2, (-1, 3.2)).wait(1).walk(R2, (-1, 1.5)).put("ball", (-1, 1.2)).wait(2)
+    assert (pitch.state.set_play, pitch.official.spot) == (None, None)

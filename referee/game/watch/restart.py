@@ -29,6 +29,7 @@ class Restart:
     freed: float = math.inf  # when the set play ended, taken or not
     is_sure: bool = True  # of its takers
     visited: float = math.inf  # when a person last was at its spot
+    attended: float = -math.inf  # when a robot last could have played the placed ball
 
     @property
     def expired(self) -> bool:
@@ -39,6 +40,8 @@ class Restart:
         if self.taken < math.inf:
             return
         is_covered = self.kind == "kick_off" and ball.is_covered(watch.time)
+        if self.place and watch.is_within_play(self.place):
+            self.attended = watch.time
         lies = (ball.now is not None and ball.is_resting and ball.handled < watch.time) or is_covered
         if lies and (self.place is None or self.is_unseen) and self._is_a_spot(watch, ball.rest):
             self.place, self.placed, self.is_unseen = ball.rest, min(self.placed, watch.time), False
@@ -78,7 +81,9 @@ class Restart:
             "set",
         )
         lay_outside = self.is_unseen and ball.is_resting and beyond_lines(watch.field, now) > 0
-        if may_play and watch.is_within_play(place) and not by_hand and not lay_outside:
+        since = max(self.placed, watch.since)
+        # Its kicker may hide it for so long that both are far from the spot when it shows.
+        if may_play and self.attended >= since and not by_hand and not lay_outside:
             self.taken = watch.time
         elif by_hand or ball.is_resting or self.kind in OUTS:
             self.place, self.placed, self.is_unseen, self.visited = None, math.inf, False, math.inf

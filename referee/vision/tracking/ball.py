@@ -49,7 +49,7 @@ class BallTracker:
     def update(
         self, picture: Picture, robots: Sequence[Robot], people: Sequence[Box] = (), is_busy: bool = False
     ) -> Scene:
-        """A scene of the ball alone. In a frame that `is_busy` already, a scan of the whole field can wait."""
+        """A scene of the ball alone. In a frame that `is_busy`, a scan of the whole field waits."""
         time, index = picture.frame.time, picture.frame.index
         seconds, self._time = time - self._time, time
         was_seen = self._ball is not None and self._ball.seen >= time - seconds - 1e-6
