@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from referee.game.log import GameLog
 from referee.game.official import Official
+from referee.game.rules.boundary import lies_in_net
+from referee.game.watch import Watch
 from referee.geometry.field import Field
 from referee.geometry.records import Ball, Box, HiddenBall, Obstacle, Scene
 from tests.builders import SIDES, SPL, robot
@@ -172,3 +174,12 @@ def test_a_ball_that_is_carried_past_the_keeper_into_the_goal_is_no_call():
     # Once the person is at the goal, only the head is seen against the turf.
     person = [Obstacle((3.3, -1.3) if scene.time < 2.3 else (4, 2), NO_BOX, ()) for scene in scenes]
     assert told([replace(scene, obstacles=(own,)) for scene, own in zip(scenes, person, strict=True)]) == []
+
+
+def test_a_ball_that_lay_in_the_net_and_shows_up_elsewhere_is_not_in_the_net():
+    watch = Watch(FIELD, GameLog(SPL, "practice").state)
+    for scene in rolling((0, 4.3, 0), (1, 4.85, 0), (3, 4.85, 0)):
+        watch.update(scene)
+    assert lies_in_net(watch)
+    watch.update(replace(scene, time=20, ball=replace(scene.ball, position=(0, 0))))
+    assert not lies_in_net(watch)

@@ -104,3 +104,10 @@ def test_stray_light_does_not_change_a_jerseys_name(hall, jersey):
         frames = sim.film(hall, lambda time: actors, 1.5, RATE, sim.Optics(black=veil))
         *_, last = map(Perception(CAMERA).update, frames)
         assert [own.team for own in last.robots] == [jersey] * 3
+
+
+def test_a_ball_that_is_brought_on_from_beside_the_field_is_followed(hall):
+    look = sim.random_ball_look(np.random.default_rng(0), "spl")
+    seen = scenes(hall, lambda time: [sim.BallActor((1, min(time - 3.7, -2.2)), 0.14, look)], 2)
+    assert [scene.ball for scene in seen[:5]] == [None] * 5
+    assert seen[-1].ball.position == pytest.approx((1, -2.2), abs=0.1)

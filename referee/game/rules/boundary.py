@@ -1,5 +1,6 @@
 """The lines round the field. They belong to it, so a ball is out when all of it is past all of a line."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +58,8 @@ def lies_in_net(watch: Watch) -> bool:
     """It has come there by itself. A ball outside the net would lie at least its radius beyond it."""
     field, ball, place, since = watch.field, watch.ball.now, watch.ball.rest, watch.ball.rest_since
     if ball is None or watch.time - since < LYING_SECONDS or watch.ball.lifted >= since:
+        return False
+    if math.dist(ball.position, place) > watch.ball.slack:  # it lay there, and is now elsewhere
         return False
     (x, y), (across, along) = map(abs, place), ball.spread
     inside = field.post[0] + field.goal.depth - x, field.post[1] - y

@@ -166,9 +166,9 @@ class BallTracker:
         return rival.quality > ball.quality + (-OUTSHINES if self._is_new(rival) else OUTSHINES)
 
     def _may_be_in_play(self, track: BallTrack) -> bool:
-        """One that is first seen beside the field is a spare ball, unless it has just turned up in a net."""
+        """One that is only seen beside the field is a spare ball, unless it has just turned up in a net."""
         field, (x, y) = self.camera.field, np.abs(track.origin)
-        if (np.abs(track.origin) < self._half_field + self.diameter).all():
+        if (np.abs([track.origin, track.last_place]) < self._half_field + self.diameter).all(axis=1).any():
             return True
         is_in_net = x < field.post[0] + field.goal.depth and y < field.post[1] - self.diameter / 2
         return is_in_net and self._is_new(track)
