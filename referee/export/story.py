@@ -85,11 +85,11 @@ def _footage(subject: Subject) -> Iterator[str]:
         f"In {_span(played.value)} of play the ball was seen {played.ball_seen:.0f}% of the time, "
         f"and the robots {played.robots_seen:.0f}%."
     )
+    if min(played.ball_seen, played.robots_seen) < WELL_SEEN:
+        yield "That is little, so the counts are likely to be too low."
     for team in subject.teams:
         if not subject.totals["goals", team].robots_seen:
             yield f"No robot of {_title(subject, team)} was seen in play, so the teams cannot be compared."
-    if min(played.ball_seen, played.robots_seen) < WELL_SEEN:
-        yield "That is little, so the counts are likely to be too low."
     if summary.simulated:
         yield "The footage is simulated."
     if summary.status != "complete":
