@@ -299,6 +299,12 @@ def test_hands_free_goes_on_when_robots_hide_both_the_placed_ball_and_who_placed
     assert 10 <= pitch.until(stage("playing")).time - left < 15
 
 
+def test_hands_free_waits_long_but_not_for_ever_when_it_sees_neither_ball_nor_person():
+    pitch = in_set_with_the_ball_elsewhere().put("ball", None)
+    began = pitch.time
+    assert 45 <= pitch.until(stage("playing")).time - began < 50
+
+
 def test_hands_free_waits_for_a_person_who_went_out_of_sight_in_midfield_to_walk_off():
     pitch = in_set_with_the_ball_elsewhere().put("person", (0.3, 0.3)).put("ball", (0, 0)).wait(4)
     hidden = pitch.put("person", None).time

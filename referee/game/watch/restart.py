@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 LOOSELY_PLACED = 0.7  # metres from its spot, as people place a ball
 UNSEEN_SLACK = 0.3  # metres by which a ball that was placed out of sight may miss its spot
 CARRYING_SECONDS, VANISHED_SECONDS = 3.0, 10.0
+UNSEEN_SECONDS = 45.0  # with neither ball nor person in sight; robots may have hidden both
 LEFT_SECONDS = 1.5  # since a person was at the spot
 
 
@@ -66,7 +67,8 @@ class Restart:
             return watch.time - max(self.visited, seen) > LEFT_SECONDS
         is_awaited = watch.state.mode == "lead" and watch.state.stage != "ready"
         has_come = came > max(watch.since, seen - CARRYING_SECONDS)
-        return is_awaited and has_come and watch.time - max(came, seen) > VANISHED_SECONDS
+        quiet = watch.time - max(came, seen, watch.since)
+        return is_awaited and quiet > (VANISHED_SECONDS if has_come else UNSEEN_SECONDS)
 
     def _await_kick(self, watch: "Watch", place: Point, now: Point) -> None:
         ball = watch.ball
