@@ -16,18 +16,20 @@ from referee.geometry.records import Array, Ball, Box, Obstacle, Robot
 from referee.vision.picture import Picture, turf_like
 from referee.vision.strips import STEEPEST_VIEW, around_camera
 
-# tests/bench/people.py chooses these constants on rendered people.
+# These constants are chosen on rendered people, by tests/bench/people.py.
 STEP = np.radians(0.35)
 # Square metres, facing the camera, that make an obstacle. Ground that has never shown turf may be a patch of
 # sunlight, so there it takes more.
 LEGS, BODY = 0.05, 0.2
 KNOWN_LOOKS = 4
-SUNLIT = 0.15  # of the turf's own green, which a bright patch of it keeps
 # Of a person on the border only shoes are seen against turf. The legs show as a change in the backdrop.
 BACKDROP = 32  # rows above the carpet
 CHANGE, FADING = 0.2, 0.03  # of white over turf; and the share of a change that each look absorbs
 LINE_SLACK, GOAL_SLACK = 0.05, 0.025  # metres
 ROBOT_SLACK = 0.25  # of its box's longer side
+
+# Of the turf's own green, by which something bright is turf in the sun: where turf has shown, and elsewhere.
+SUNLIT = (0.6, 0.15)
 OUTLINE_ERROR = 0.05  # metres
 
 
@@ -68,8 +70,8 @@ class ObstacleFinder:
         turf, free = turf_like(y, u, v, levels), ~self._covered([own.box for own in (*robots, ball) if own])
         self._turf_looks += turf & (self._turf_looks < KNOWN_LOOKS)
         known = self._carpet & (self._turf_looks == KNOWN_LOOKS)
-        sunlit = (y > levels.y) & (_greenness(u, v, levels) > SUNLIT)
-        foreign = ~turf & free & (known | self._inside & self._carpet & ~sunlit)
+        sunlit = (y > levels.y) & (_greenness(u, v, levels) > np.where(known, *SUNLIT))
+        foreign = ~turf & ~sunlit & free & (known | self._inside & self._carpet)
         over_turf = _thick(foreign & self._plain)
         solid: Array = over_turf | _thick(
             self._changed(y, levels) & free & self._watched & ~known & ~self._inside

@@ -5,7 +5,6 @@ python -m tests.bench.people
 Each constant starts in the middle of its ladder, whatever is shipped, and in turn moves to its best rung.
 """
 
-import math
 import tempfile
 from pathlib import Path
 from unittest.mock import patch
@@ -28,7 +27,6 @@ FIELDS = ("spl-2019", "spl-2020", "hsl-s", "hsl-m")
 LADDERS = {
     "LEGS": (0.0125, 0.025, 0.05, 0.1, 0.2),
     "BODY": (0.1, 0.2, 0.3, 0.45, 0.7),
-    "SUNLIT": (0.05, 0.15, 0.3),
     "CHANGE": (0.05, 0.1, 0.2, 0.3, 0.5),
     "ROBOT_SLACK": (0, 0.1, 0.25, 0.4, 0.6),
     "FADING": (0.003, 0.01, 0.03, 0.1, 0.3),
@@ -127,8 +125,7 @@ def main():
         if _cost(counts[rung]) < (1 - WORTH_A_MOVE) * _cost(best):
             chosen[name], best = rung, counts[rung]
         print(name, *(f"{rung:.3g}: {_cost(count)}" for rung, count in counts.items()), sep=" | ", flush=True)
-    shipped = all(math.isclose(getattr(obstacles, name), rung) for name, rung in chosen.items())
-    print(f"Simulated: {best}", chosen, "These are shipped." if shipped else "Others are shipped.", sep="\n")
+    print(f"Simulated: {best}", chosen, sep="\n")
 
 
 if __name__ == "__main__":

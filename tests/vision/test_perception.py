@@ -1,5 +1,7 @@
 """Rendered scenes through the shipped models."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial import Delaunay
@@ -111,3 +113,13 @@ def test_a_ball_that_is_brought_on_from_beside_the_field_is_followed(hall):
     seen = scenes(hall, lambda time: [sim.BallActor((1, min(time - 3.7, -2.2)), 0.14, look)], 2)
     assert [scene.ball for scene in seen[:5]] == [None] * 5
     assert seen[-1].ball.position == pytest.approx((1, -2.2), abs=0.1)
+
+
+def test_sunlight_that_falls_on_the_turf_is_no_obstacle(hall):
+    def sunny(frame):
+        y = frame.y.copy()
+        y[330:420, 560:760] = np.maximum(y[330:420, 560:760], 190)
+        return replace(frame, y=y) if frame.time > 1.2 else frame
+
+    *_, last = map(Perception(CAMERA).update, map(sunny, sim.film(hall, lambda time: [], 2, RATE)))
+    assert last.obstacles == ()

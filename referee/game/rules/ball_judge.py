@@ -165,6 +165,15 @@ class BallJudge:
             exit.time,
             exit.position,
         )
+        if (
+            kind == "goal"
+            and touch
+            and touch.robot is None
+            and exit.time - watch.people.on_field < RETURN_SECONDS
+        ):
+            # A ball that is lifted seems to roll away, and its bearer is not always seen.
+            reason = f"{exit.evidence} No robot was seen to play it, and a person is about."
+            return replace(call, status="proposed", confidence=exit.confidence / 2, reason=reason)
         if kind == "goal":
             return checked_goal(watch, replace(call, confidence=exit.confidence))
         share = 0.95 if sure else 0.65 if toucher else 0.5
