@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import closing
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ import pytest
 from referee import Match
 from referee.pipeline.announcer import Announcer
 from referee.pipeline.narrator import Narrator
+from referee.speech.delivery import Delivery
 from referee.speech.lines import Line
 from referee.speech.voice import Voice
 from tests.builders import LEFT_SCORE, RIGHT_SCORE, STATE, STOPPED
@@ -54,7 +56,8 @@ def test_live_practice_speaks_the_goal_and_tells_the_robots(demo, robots, loudsp
     packets = robots.packets()
     scores = [(packet[LEFT_SCORE], packet[RIGHT_SCORE]) for packet in packets]
     assert (scores[0], scores[-1], sorted(scores)) == ((0, 0), (1, 0), scores)
-    assert {(packet[STATE], packet[STOPPED]) for packet in packets[:-5]} == {(3, 0)}
+    states = [(packet[STATE], packet[STOPPED]) for packet in packets]
+    assert [state for state, _ in groupby(states)] == [(3, 0), (3, 1)]
 
     heard = loudspeaker()[-1]
     with closing(Voice(pytest.fail)) as voice:
@@ -79,7 +82,7 @@ def test_nothing_is_sent_or_said_unless_asked_and_ctrl_c_ends_the_match(demo, ro
 @pytest.mark.skipif(not shutil.which("aplay"), reason="listens through ALSA")
 def test_a_replay_comments_on_what_is_played_and_not_on_what_is_skipped(demo, loudspeaker):
     announcer, captions = Announcer(), []
-    with closing(Narrator(demo[1], announcer, pytest.fail)) as narrator:
+    with closing(Narrator(demo[1], announcer, pytest.fail, Delivery())) as narrator:
         narrator.comment(0)
         (fall,) = until(lambda: narrator.found("fall"))
         for times in ([fall.time + 4], [fall.time + step / 10 for step in range(40)]):

@@ -187,5 +187,6 @@ def test_a_ball_that_lay_in_the_net_and_shows_up_elsewhere_is_not_in_the_net():
 
 def test_a_goal_that_no_robot_played_is_only_proposed_while_a_person_is_about():
     person = (Obstacle((2, -2), NO_BOX, ()),)
-    scenes = [replace(own, obstacles=person * (own.time < 0.3)) for own in kicked((3.5, 0), (4.9, 0.3))]
+    scenes = kicked((3.5, 0), (4.9, 0.3))
+    scenes = [replace(own, obstacles=() if 0.3 < own.time < 2 else person) for own in scenes]
     assert told(scenes) == [("goal", "blue", "proposed")]

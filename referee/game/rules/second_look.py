@@ -26,6 +26,8 @@ def second_look(watch: Watch) -> Review | None:
         is_open = pending or (call.status == "proposed" and watch.time - call.decided < RECENT_SECONDS)
         if call.kind not in BALL_CALLS or not is_open or ball.lifted > call.time:
             continue
+        if watch.people.on_field > call.time:  # who may have put it there unseen
+            continue
         goal = replace(call, kind="goal", side=opposite(end_at(ball.rest)), status="called")
         if (
             call.kind != "kick_in"
