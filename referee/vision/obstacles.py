@@ -13,7 +13,7 @@ from referee.cascade.channels import Levels
 from referee.geometry.camera import Camera
 from referee.geometry.field import subdivided
 from referee.geometry.records import Array, Ball, Box, Obstacle, Robot
-from referee.vision.picture import Picture, turf_like
+from referee.vision.picture import Picture, is_green, turf_like
 from referee.vision.strips import STEEPEST_VIEW, around_camera
 
 # These constants are chosen on rendered people, by tests/bench/people.py.
@@ -70,7 +70,7 @@ class ObstacleFinder:
         turf, free = turf_like(y, u, v, levels), ~self._covered([own.box for own in (*robots, ball) if own])
         self._turf_looks += turf & (self._turf_looks < KNOWN_LOOKS)
         known = self._carpet & (self._turf_looks == KNOWN_LOOKS)
-        sunlit = (y > levels.y) & (_greenness(u, v, levels) > np.where(known, *SUNLIT))
+        sunlit = (y > levels.y) & is_green(u, v, levels, np.where(known, *SUNLIT))
         foreign = ~turf & ~sunlit & free & (known | self._inside & self._carpet)
         over_turf = _thick(foreign & self._plain)
         solid: Array = over_turf | _thick(
@@ -126,11 +126,6 @@ class ObstacleFinder:
             deep = np.abs(x - post_x - goal.depth / 2) < goal.depth / 2 + 2 * GOAL_SLACK
             hidden |= deep & (y < post_y + 2 * GOAL_SLACK)
         return hidden
-
-
-def _greenness(u: Array, v: Array, levels: Levels) -> Array:
-    turf_u, turf_v = levels.u - 128, levels.v - 128
-    return ((u - 128) * turf_u + (v - 128) * turf_v) / max(turf_u**2 + turf_v**2, 1)
 
 
 def _thick(cells: Array) -> Array:

@@ -48,9 +48,14 @@ class Picture:
 @register_jitable
 def turf_like(y: Array, u: Array, v: Array, levels: Levels) -> Array:
     """Green enough and far from white. Uneven light and shadows need the wide bounds."""
+    return is_green(u, v, levels, 0.3) & (y < levels.y + 0.35 * (levels.white - levels.y))
+
+
+@register_jitable
+def is_green(u: Array, v: Array, levels: Levels, share: Array | float) -> Array:
+    """Whether a colour holds more than that share of the turf's own green."""
     turf_u, turf_v = levels.u - 128, levels.v - 128
-    green = (u - 128.0) * turf_u + (v - 128.0) * turf_v > 0.3 * (turf_u**2 + turf_v**2)
-    return green & (y < levels.y + 0.35 * (levels.white - levels.y))
+    return (u - 128.0) * turf_u + (v - 128.0) * turf_v > share * (turf_u**2 + turf_v**2)
 
 
 def _halved(plane: Array) -> Array:
